@@ -1,0 +1,1 @@
+//! Finds what a change to settings or policy weakens, by meaning and not by text.

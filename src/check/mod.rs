@@ -1,0 +1,1 @@
+//! Proves that protection is in force and that nothing was weakened since a base.

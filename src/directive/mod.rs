@@ -1,0 +1,1 @@
+//! Turns tagged Markdown into rules.

@@ -1,0 +1,1 @@
+//! Verifies that protection is in force on this machine.

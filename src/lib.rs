@@ -1,0 +1,27 @@
+//! Git-flow guard rails for Claude Code.
+//!
+//! Data flows one way through the modules:
+//!
+//! ```text
+//! guard:    event -> shell tree -> actions -> rules -> verdict -> reply
+//! manager:  manifest -> plan (RFC 6902) -> audit -> edit -> store
+//! ```
+
+pub mod audit;
+pub mod check;
+pub mod cli;
+pub mod directive;
+pub mod doctor;
+pub mod environment;
+pub mod limits;
+pub mod paths;
+pub mod pattern;
+pub mod platform;
+pub mod policy;
+pub mod report;
+pub mod rules;
+pub mod settings;
+pub mod shell;
+pub mod state;
+pub mod text;
+pub mod trace;

@@ -1,0 +1,44 @@
+//! Path arithmetic.
+
+use std::path::{Component, Path, PathBuf};
+
+/// `path` without `.` and `..`, worked out from its text alone.
+pub fn normalized(path: &Path) -> PathBuf {
+    let mut result = PathBuf::with_capacity(path.as_os_str().len());
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => drop(result.pop()),
+            Component::Prefix(_) | Component::RootDir | Component::Normal(_) => result.push(component),
+        }
+    }
+    result
+}
+
+/// Where the system would end up for the absolute `path`: symlinks followed, also when its end does not exist yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let found =
+            path.ancestors().find_map(|known| Some((known.canonicalize().ok()?, path.strip_prefix(known).ok()?)));
+        let Some((real, rest)) = found else { break };
+        let mut missing = rest.components();
+        // A link to a file that does not exist yet is still followed by a write.
+        match missing.next().and_then(|first| real.join(first).read_link().ok()) {
+            Some(target) => path = real.join(target).components().chain(missing).collect(),
+            None => return normalized(&real.join(rest)),
+        }
+    }
+    normalized(&path)
+}
+
+/// `path` for a person to read, with the home folder as `~`.
+pub fn abbreviated(path: &Path, home: Option<&Path>) -> String {
+    let shown = match home.and_then(|home| path.strip_prefix(home).ok()) {
+        Some(rest) if rest.as_os_str().is_empty() => "~".to_owned(),
+        Some(rest) => format!("~/{}", rest.display()),
+        None => path.display().to_string(),
+    };
+    crate::text::printable(&shown)
+}

@@ -1,0 +1,1 @@
+//! Matching and containment of permission patterns.

@@ -1,0 +1,1 @@
+//! Coloured unified diffs.

@@ -1,0 +1,1 @@
+//! Judges a trace by the rules that people wrote.

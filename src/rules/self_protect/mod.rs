@@ -1,0 +1,1 @@
+//! `self-protect`: calls that weaken the guard itself.

@@ -1,0 +1,1 @@
+//! Claude Code's settings: manifest, plan, audit, edit and store.

@@ -1,0 +1,98 @@
+//! A value that may be known only in part.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+/// Each unknown stretch is one of these private-use characters. So a word can be cut, joined and even
+/// parsed again as shell, and two uses of the same unknown still compare equal.
+const UNKNOWNS: RangeInclusive<u32> = 0x10_0000..=0x10_fffd;
+
+/// A shell word after expansion. Stretches of it may be unknown until the command runs.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Word(String);
+
+impl Word {
+    /// A word that is wholly unknown. `origin` is the source text it comes from.
+    pub fn unknown(origin: &str) -> Self {
+        let hash = origin.bytes().fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+        let code = UNKNOWNS.start() + hash % (UNKNOWNS.end() - UNKNOWNS.start());
+        Self(char::from_u32(code).into_iter().collect())
+    }
+
+    /// Whether `c` stands for an unknown stretch.
+    pub fn is_gap(c: char) -> bool {
+        UNKNOWNS.contains(&c.into())
+    }
+
+    /// The value, if all of it is known.
+    pub fn known(&self) -> Option<&str> {
+        self.first_gap().is_none().then_some(&self.0)
+    }
+
+    /// The known text before the first unknown stretch.
+    pub fn prefix(&self) -> &str {
+        &self.0[..self.first_gap().unwrap_or(self.0.len())]
+    }
+
+    /// The text with a placeholder for each unknown stretch, which equals no text that a person types.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Whether some value of the unknown stretches makes this word equal to `text`.
+    pub fn could_be(&self, text: &str) -> bool {
+        let mut pieces = self.0.split(Self::is_gap);
+        let Some(rest) = pieces.next().and_then(|first| text.strip_prefix(first)) else { return false };
+        let Some(last) = pieces.next_back() else { return rest.is_empty() };
+        let Some(middle) = rest.strip_suffix(last) else { return false };
+        pieces.try_fold(middle, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
+    }
+
+    /// Appends `text`, which may itself hold placeholders.
+    pub fn push(&mut self, text: &str) {
+        self.0.push_str(text);
+    }
+
+    fn first_gap(&self) -> Option<usize> {
+        // The UTF-8 of every placeholder starts with this byte, and that of nothing else does.
+        memchr::memchr(0xf4, self.0.as_bytes())
+    }
+}
+
+impl From<String> for Word {
+    fn from(text: String) -> Self {
+        Self(text)
+    }
+}
+
+impl From<&str> for Word {
+    fn from(text: &str) -> Self {
+        Self(text.to_owned())
+    }
+}
+
+impl PartialEq<str> for Word {
+    fn eq(&self, other: &str) -> bool {
+        self.0 == other
+    }
+}
+
+impl fmt::Display for Word {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.replace(Self::is_gap, "…"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_literal_prefix_rules_out_other_names() {
+        let word = Word::from(format!("feature/{}", Word::unknown("$x").as_str()));
+        assert_eq!((word.known(), word.prefix(), word.to_string().as_str()), (None, "feature/", "feature/…"));
+        assert!(word.could_be("feature/1-x"));
+        assert!(!word.could_be("main"));
+        assert!(Word::unknown("$x").could_be("main"));
+    }
+}

@@ -1,0 +1,3 @@
+//! What we keep between calls, in the private state folder.
+
+pub mod session;

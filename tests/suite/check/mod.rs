@@ -1,0 +1,1 @@
+//! The weakening audit and `check`.

@@ -1,0 +1,1 @@
+//! Rules written in Markdown and in policy files.

@@ -1,0 +1,1 @@
+//! `self-protect` and the `ConfigChange` hook.
