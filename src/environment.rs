@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// The name of the program, and of its folders.
 pub const PROGRAM: &str = "gitflow-hooks";
@@ -9,7 +10,7 @@ pub const PROGRAM: &str = "gitflow-hooks";
 /// A snapshot of the variables and the working directory.
 #[derive(Debug, Clone)]
 pub struct Environment {
-    vars: Vec<(OsString, OsString)>,
+    vars: Arc<[(OsString, OsString)]>,
     home: Option<PathBuf>,
     cwd: Option<PathBuf>,
 }

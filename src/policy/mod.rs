@@ -2,10 +2,15 @@
 
 pub mod custom;
 mod file;
+mod layers;
 mod model;
+mod protected;
 mod rule;
+pub mod starter;
 pub mod team;
 
 pub use file::{PolicyError, PolicyFile, Project, REPOSITORY_FILE, VERGIL_FILE};
-pub use model::Model;
+pub use layers::{LayerError, Policy, Reason};
+pub use model::{Model, Naming};
+pub use protected::{Likelihood, Protected, USUALLY_PROTECTED};
 pub use rule::{Level, Origin, RuleId};

@@ -74,6 +74,17 @@ impl RuleId {
         }
     }
 
+    /// Why the rule exists, as a sentence.
+    pub fn reason(self) -> String {
+        #[derive(Deserialize)]
+        struct Entry {
+            reason: String,
+        }
+        let mut entries: std::collections::BTreeMap<Self, Entry> =
+            toml::from_str(include_str!("../../manifests/rules.toml")).expect("the embedded rules are valid");
+        entries.remove(&self).expect("every rule has an entry").reason
+    }
+
     /// Whether the rule is in force only under a branching model.
     pub const fn needs_model(self) -> bool {
         matches!(

@@ -1,0 +1,84 @@
+//! A repository's refs, in either of git's formats.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::GitError;
+use super::query::{query, unless_no};
+use crate::environment::Environment;
+
+/// What a ref points at.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Target {
+    /// An object, in hex.
+    Object(String),
+    /// Another ref, by its full name.
+    Symbolic(String),
+}
+
+#[derive(Debug)]
+pub(super) enum Refs {
+    Files(Box<gix_ref::file::Store>),
+    /// A reftable, which only git can read, listed once.
+    Listed(BTreeMap<String, Target>),
+}
+
+impl Refs {
+    pub fn files(git_dir: &Path, common_dir: &Path, object_format: Option<&str>) -> Self {
+        let hash = if object_format == Some("sha256") { gix_hash::Kind::Sha256 } else { gix_hash::Kind::Sha1 };
+        Self::Files(Box::new(if git_dir == common_dir {
+            gix_ref::file::Store::at(git_dir.to_owned(), hash)
+        } else {
+            gix_ref::file::Store::for_linked_worktree(git_dir.to_owned(), common_dir.to_owned(), hash)
+        }))
+    }
+
+    pub fn listed(git_dir: &Path, env: &Environment) -> Result<Self, GitError> {
+        let listing =
+            query(git_dir, env, &["--git-dir=.", "for-each-ref", "--format=%(refname) %(objectname) %(symref)"])?;
+        let mut refs = BTreeMap::new();
+        for line in String::from_utf8_lossy(&listing).lines() {
+            let mut fields = line.split(' ').map(str::to_owned);
+            if let (Some(name), Some(object), Some(symbolic)) = (fields.next(), fields.next(), fields.next()) {
+                refs.insert(
+                    name,
+                    if symbolic.is_empty() { Target::Object(object) } else { Target::Symbolic(symbolic) },
+                );
+            }
+        }
+        if let Some(head) = unless_no(query(git_dir, env, &["--git-dir=.", "symbolic-ref", "--quiet", "HEAD"]))? {
+            refs.insert("HEAD".to_owned(), Target::Symbolic(String::from_utf8_lossy(&head).trim_end().to_owned()));
+        }
+        Ok(Self::Listed(refs))
+    }
+
+    /// The ref with exactly this full name.
+    pub fn find(&self, name: &str) -> Result<Option<Target>, GitError> {
+        let store = match self {
+            Self::Listed(refs) => return Ok(refs.get(name).cloned()),
+            Self::Files(store) => store,
+        };
+        let Ok(valid) = <&gix_ref::PartialNameRef>::try_from(name) else { return Ok(None) };
+        let found = store.try_find(valid).map_err(|error| GitError::unreadable(&store.git_dir().join(name), error))?;
+        Ok(found.filter(|found| found.name.as_bstr() == name).map(|found| match found.target {
+            gix_ref::Target::Object(id) => Target::Object(id.to_string()),
+            gix_ref::Target::Symbolic(name) => Target::Symbolic(name.as_bstr().to_string()),
+        }))
+    }
+
+    /// The full names of at most `most` refs below `prefix`, which ends with a slash.
+    pub fn names(&self, prefix: &str, most: usize) -> Result<Vec<String>, GitError> {
+        let store = match self {
+            Self::Listed(refs) => {
+                return Ok(refs.keys().filter(|name| name.starts_with(prefix)).take(most).cloned().collect());
+            }
+            Self::Files(store) => store,
+        };
+        let broken = |error: &dyn std::fmt::Display| GitError::unreadable(&store.git_dir().join(prefix), error);
+        let Ok(valid) = prefix.try_into() else { return Ok(Vec::new()) };
+        let platform = store.iter().map_err(|error| broken(&error))?;
+        let found = platform.prefixed(valid).map_err(|error| broken(&error))?;
+        // Git also passes over a ref that is broken.
+        Ok(found.flatten().take(most).map(|found| found.name.as_bstr().to_string()).collect())
+    }
+}
