@@ -1,1 +1,3 @@
-//! Claude Code's settings: manifest, plan, audit, edit and store.
+//! Claude Code's settings: what belongs in them, and changing them without losing a byte.
+
+pub mod atomic;
