@@ -1,1 +1,23 @@
 //! Finds what a change to settings or policy weakens, by meaning and not by text.
+
+mod auto_mode;
+mod change;
+mod document;
+mod hooks;
+mod layers;
+mod lists;
+mod permissions;
+mod schema;
+mod scope;
+mod shape;
+mod silencers;
+mod switches;
+mod weakening;
+
+pub use change::{dropping, weakenings};
+pub use document::{Document, DocumentError, Flaw, STRICT_JSON};
+pub use hooks::Handler;
+pub use layers::{Conflict, conflicts};
+pub use permissions::Permissions;
+pub use scope::Scope;
+pub use weakening::{Kind, Side, Spot, Weakening};

@@ -1,0 +1,161 @@
+//! A list of permission rules: which one matches a call, and what escapes them all.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+
+use super::call::syntax_of;
+use super::glob::{Chars, Glob};
+use super::rule::{self, Calls, Part, Rule};
+use super::{Anchors, Call, Effect, Gap, Pattern, PatternSet, command};
+
+/// `permissions.deny`, `.ask` or `.allow`.
+#[derive(Debug)]
+pub struct RuleList {
+    effect: Effect,
+    anchors: Anchors,
+    rules: Vec<String>,
+    /// The positions of the `!` rules.
+    negations: Vec<usize>,
+    /// Built on first use: comparing two lists with the same rules needs none.
+    index: OnceCell<Index>,
+}
+
+/// The patterns of a list, numbered by their rules.
+#[derive(Debug, Default)]
+struct Index {
+    whole_tools: PatternSet,
+    uses: HashMap<String, PatternSet>,
+}
+
+impl RuleList {
+    pub fn new(effect: Effect, rules: impl IntoIterator<Item = impl Into<String>>, anchors: &Anchors) -> Self {
+        let rules: Vec<String> = rules.into_iter().map(Into::into).collect();
+        let negates = |&position: &usize| matches!(rules[position].split_once("(!"), Some(("Read" | "Edit", _)));
+        let negations = (0..rules.len()).filter(negates).collect();
+        Self { effect, anchors: anchors.clone(), rules, negations, index: OnceCell::new() }
+    }
+
+    /// The rule at `position`.
+    pub fn rule(&self, position: usize) -> &str {
+        &self.rules[position]
+    }
+
+    /// A rule that matches `call`.
+    pub fn matching(&self, call: &Call) -> Option<&str> {
+        self.find(&call.tool, &call.subject).map(|(position, _)| self.rule(position))
+    }
+
+    /// Whether adding `rule` to this list would match nothing new.
+    pub fn covers(&self, rule: &str) -> bool {
+        let single = Self::new(self.effect, [rule], &self.anchors);
+        // A rule that matches nothing here may still mean something to its author: only its own text covers it.
+        self.rules.iter().any(|own| own == rule) || (!single.parts(0).is_empty() && single.gaps(&[self]).is_empty())
+    }
+
+    /// The position of each rule that matches a call which none of `others` matches, with such a call.
+    pub fn gaps(&self, others: &[&Self]) -> Vec<(usize, Gap<Call>)> {
+        let mut settled: HashSet<&str> = others
+            .iter()
+            .filter(|other| other.effect == self.effect && other.anchors == self.anchors && other.negations.is_empty())
+            .flat_map(|other| other.rules.iter().map(String::as_str))
+            .collect();
+        (0..self.rules.len())
+            .filter(|&position| settled.insert(self.rule(position)) || !self.negations.is_empty())
+            .filter_map(|position| {
+                let mut meant = self.parts(position).into_iter().filter(|part| !part.incidental);
+                Some((position, meant.find_map(|part| gap(&part.calls, others))?))
+            })
+            .collect()
+    }
+
+    /// What the rule at `position` matches, given the `!` rules after it.
+    fn parts(&self, position: usize) -> Vec<Part> {
+        let parse = |position| Rule::parse(self.rule(position), self.effect, &self.anchors);
+        let tool = |position| rule::split(self.rule(position)).map(|(tool, _)| tool);
+        let Rule::Matches(mut parts) = parse(position) else { return Vec::new() };
+        for &later in self.negations.iter().filter(|&&later| later > position && tool(later) == tool(position)) {
+            let Rule::Negates(exception) = parse(later) else { continue };
+            for part in parts.iter_mut().filter(|part| part.negatable) {
+                if let Calls::Uses(_, pattern) = &mut part.calls {
+                    pattern.except.push(exception.clone());
+                }
+            }
+        }
+        parts
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let mut index = Index::default();
+            for position in 0..self.rules.len() {
+                for part in self.parts(position) {
+                    match part.calls {
+                        Calls::Tool(name) => index.whole_tools.insert(position, Glob::literal(&name).into()),
+                        Calls::Tools(names) => index.whole_tools.insert(position, names),
+                        Calls::Uses(tool, pattern) => index.uses.entry(tool).or_default().insert(position, pattern),
+                    }
+                }
+            }
+            index
+        })
+    }
+
+    /// The position of a rule that matches, and a set of subjects, this one among them, that it matches too.
+    fn find(&self, tool: &str, subject: &str) -> Option<(usize, Cow<'_, Pattern>)> {
+        let index = self.index();
+        if let Some((position, _)) = index.whole_tools.find(tool) {
+            return Some((position, Cow::Owned(anything())));
+        }
+        let patterns = index.uses.get(tool)?;
+        if let Some((position, pattern)) = patterns.find(subject) {
+            return Some((position, Cow::Borrowed(pattern)));
+        }
+        if tool != "Bash" || self.effect == Effect::Allow {
+            return None;
+        }
+        command::spellings(subject).iter().find_map(|spelling| {
+            let (position, pattern) = patterns.find(spelling)?;
+            let alike = match subject.strip_suffix(spelling.as_str()) {
+                Some(wrappers) => pattern.behind(wrappers),
+                None => Glob::literal(subject).into(),
+            };
+            Some((position, Cow::Owned(alike)))
+        })
+    }
+}
+
+fn anything() -> Pattern {
+    Glob::default().many(Chars::Any).into()
+}
+
+/// One of `calls` that none of `lists` matches.
+fn gap(calls: &Calls, lists: &[&RuleList]) -> Option<Gap<Call>> {
+    match calls {
+        Calls::Uses(tool, pattern) => {
+            let holds = |list: &&RuleList| list.index().uses.get(tool).is_some_and(|set| set.contains(pattern));
+            if lists.iter().any(holds) {
+                return None;
+            }
+            let cover = |subject: &str| lists.iter().find_map(|list| Some(list.find(tool, subject)?.1));
+            let gap = pattern.gap(syntax_of(tool).separator(), cover)?;
+            Some(gap.map(|subject| Call { tool: tool.clone(), subject }))
+        }
+        Calls::Tool(tool) => {
+            let sample = Call::sample(tool);
+            if lists.iter().all(|list| list.matching(&sample).is_none()) {
+                return Some(Gap::Witness(sample));
+            }
+            gap(&Calls::Uses(tool.clone(), anything()), lists)
+        }
+        Calls::Tools(names) => {
+            let mut familiar =
+                ["Bash", "Read", "Edit", "Write", "WebFetch"].into_iter().filter(|&it| names.matches(it));
+            let cover =
+                |name: &str| lists.iter().find_map(|it| Some(Cow::Borrowed(it.index().whole_tools.find(name)?.1)));
+            familiar
+                .find_map(|tool| gap(&Calls::Tool(tool.to_owned()), lists))
+                .or_else(|| Some(names.gap(' ', cover)?.map(|tool| Call::sample(&tool))))
+        }
+    }
+}
