@@ -11,7 +11,8 @@ use crate::trace::{Access, Change, Command};
 
 pub fn find(args: &[Word], touches: &mut Touches) {
     let args = &args[args.iter().take_while(|arg| matches!(arg.as_str(), "-H" | "-L" | "-P")).count()..];
-    let (roots, expression) = args.split_at(args.iter().take_while(|arg| !arg.as_str().starts_with(['-', '(', '!'])).count());
+    let (roots, expression) =
+        args.split_at(args.iter().take_while(|arg| !arg.as_str().starts_with(['-', '(', '!'])).count());
     let Some(access) = effect(expression) else { return };
     let filter = Filter::of(expression);
     let here = [Word::from(".")];
@@ -56,7 +57,8 @@ struct Filter<'a> {
 impl<'a> Filter<'a> {
     fn of(expression: &'a [Word]) -> Self {
         let mut filter = Self::default();
-        let mut words = expression.iter().map(Word::as_str).take_while(|word| !matches!(*word, "-exec" | "-execdir" | "-ok"));
+        let mut words =
+            expression.iter().map(Word::as_str).take_while(|word| !matches!(*word, "-exec" | "-execdir" | "-ok"));
         while let Some(word) = words.next() {
             match word {
                 "-name" => filter.names.extend(words.next().map(|name| (name, Mode::empty()))),

@@ -67,7 +67,10 @@ fn git(args: &[Word], touches: &mut Touches) {
         }
         "show" | "cat-file" => {
             let args = Arguments::parse(args, "");
-            args.operands.iter().filter_map(|name| name.split_once(':')).for_each(|(_, path)| touches.read(path, false));
+            args.operands
+                .iter()
+                .filter_map(|name| name.split_once(':'))
+                .for_each(|(_, path)| touches.read(path, false));
         }
         "blame" => Arguments::parse(args, "-L").operands.last().into_iter().for_each(|path| touches.read(path, false)),
         _ => {}

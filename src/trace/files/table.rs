@@ -43,8 +43,8 @@ const fn searcher(valued: &'static str) -> Usage {
 pub fn usage(name: &str) -> Option<Usage> {
     use Operands::{Created, Deleted, First, Metadata, NotFiles, Read, Rewritten};
     Some(match name {
-        "cat" | "tac" | "less" | "more" | "most" | "rev" | "strings" | "base64" | "base32" | "cmp" | "comm" | "zcat"
-        | "zless" | "bzcat" | "xzcat" | "view" | "expand" | "hexdump" | "hd" => plain(Read, ""),
+        "cat" | "tac" | "less" | "more" | "most" | "rev" | "strings" | "base64" | "base32" | "cmp" | "comm"
+        | "zcat" | "zless" | "bzcat" | "xzcat" | "view" | "expand" | "hexdump" | "hd" => plain(Read, ""),
         "head" | "tail" => plain(Read, "-n -c --lines --bytes"),
         "bat" | "batcat" => plain(Read, "-l -r -H --language --line-range --style --theme"),
         "nl" | "fold" | "fmt" | "pr" | "column" => plain(Read, "-b -w -s -n -c"),
@@ -59,14 +59,20 @@ pub fn usage(name: &str) -> Option<Usage> {
         },
         "rg" | "ag" | "ack" => Usage {
             always_recursive: true,
-            ..searcher("-e -f -m -A -B -C -g -t -T -r -j -M --regexp --file --glob --iglob --type --type-not --replace --max-count --max-depth --context")
+            ..searcher(
+                "-e -f -m -A -B -C -g -t -T -r -j -M --regexp --file --glob --iglob --type --type-not --replace --max-count --max-depth --context",
+            )
         },
-        "jq" | "jaq" | "gojq" => {
-            Usage { leading: Some("-f --from-file"), inputs: "-f --from-file", ..plain(Read, "-f --from-file --indent") }
-        }
+        "jq" | "jaq" | "gojq" => Usage {
+            leading: Some("-f --from-file"),
+            inputs: "-f --from-file",
+            ..plain(Read, "-f --from-file --indent")
+        },
         "yq" => Usage { leading: Some(""), ..plain(Rewritten("-i --inplace --in-place"), "-o -p -I") },
         "source" | "." => plain(First, ""),
-        "vi" | "vim" | "nvim" | "ex" | "ed" | "nano" | "emacs" | "pico" | "micro" => plain(Rewritten(""), "-c -u -S --cmd"),
+        "vi" | "vim" | "nvim" | "ex" | "ed" | "nano" | "emacs" | "pico" | "micro" => {
+            plain(Rewritten(""), "-c -u -S --cmd")
+        }
         "sponge" | "dos2unix" | "unix2dos" => plain(Rewritten(""), ""),
         "truncate" => plain(Rewritten(""), "-s -r --size --reference"),
         "prettier" | "eslint" | "stylelint" | "gofmt" | "goimports" | "shfmt" => {

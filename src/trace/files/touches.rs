@@ -43,7 +43,8 @@ impl<'a> Touches<'a> {
     }
 
     fn add(&mut self, path: &Path, access: Access, recursive: bool) {
-        let is_stream = matches!(path.to_str(), Some("" | "-" | "/dev/null" | "/dev/stdin" | "/dev/stdout" | "/dev/stderr"));
+        let is_stream =
+            matches!(path.to_str(), Some("" | "-" | "/dev/null" | "/dev/stdin" | "/dev/stdout" | "/dev/stderr"));
         if !is_stream {
             self.actions.push(FileAction { path: self.absolute(path), access, recursive });
         }
