@@ -57,10 +57,7 @@ mod tests {
 
     #[test]
     fn tabs_stay_and_line_endings_do_not() {
-        assert_eq!(
-            plain("a\r\n", "a\r\n\tb"),
-            "--- f\n+++ f\n@@ -1 +1,2 @@\n a\n+\tb\n\\ No newline at end of file\n"
-        );
+        assert_eq!(plain("a\r\n", "a\r\n\tb"), "--- f\n+++ f\n@@ -1 +1,2 @@\n a\n+\tb\n\\ No newline at end of file\n");
     }
 
     #[test]

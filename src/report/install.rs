@@ -1,1 +1,175 @@
-//! What `install` and `uninstall` tell the user.
+//! What `install` and `uninstall` show before and after they write.
+
+use std::path::Path;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::diff;
+use super::style::{CAUTION, FAINT, STRONG, paint};
+use crate::audit::{Document, Scope};
+use crate::paths::abbreviated;
+use crate::settings::{Change, Item, List, Note, Plan, Role, Target};
+use crate::text::printable;
+
+/// Words the plans for one target.
+#[derive(Debug, Clone, Copy)]
+pub struct Reporter<'a> {
+    pub target: &'a Target,
+    pub home: Option<&'a Path>,
+    /// Whether to show each entry's id and reason, and the whole text of new files.
+    pub verbose: bool,
+}
+
+impl Reporter<'_> {
+    /// The diffs, then a line for each file.
+    pub fn preview(&self, plan: &Plan) -> String {
+        let is_rewrite = |change: &Change| change.before.is_some() && change.after.is_some();
+        let shown =
+            plan.changes.iter().filter(|change| self.verbose || change.role == Role::Settings || is_rewrite(change));
+        let mut sections: Vec<String> = shown.map(|change| self.diff(change)).collect();
+        if self.verbose {
+            sections.push(columns(plan.added.iter().map(|entry| [printable(&entry.id), printable(&entry.reason)])));
+        }
+        sections.push(columns(plan.changes.iter().map(|change| {
+            let verb = match (&change.before, &change.after) {
+                (None, _) => "create",
+                (Some(_), Some(_)) => "change",
+                (Some(_), None) => "delete",
+            };
+            [format!("{verb} {}", self.name(&change.path)), purpose(change.role, plan, self.target.scope)]
+        })));
+        sections.retain(|section| !section.is_empty());
+        sections.join("\n")
+    }
+
+    /// Where an install takes effect.
+    pub fn reach(&self) -> &'static str {
+        match self.target.scope {
+            Scope::User => {
+                "Guarded: every repository that has a remote, a policy file or git flow set up.\n\
+                 To leave one alone, run `gitflow-hooks init --off` in it.\n\
+                 The deny entries hold in every folder, guarded or not."
+            }
+            Scope::Project => {
+                "Guarded: this repository, for everyone who starts Claude Code at its root.\n\
+                 For a teammate without gitflow-hooks, the agent is refused git and gh until it is installed.\n\
+                 The autoMode rules are left out: Claude Code does not read them from a project."
+            }
+            Scope::Local => {
+                "Guarded: this repository, for you alone. Keep the file out of git.\n\
+                 The autoMode rules are left out: Claude Code does not read them from a project."
+            }
+            Scope::Managed => {
+                "Guarded, for every user of this machine: each repository with a policy file or git flow set up.\n\
+                 The deny entries hold in every folder, guarded or not."
+            }
+        }
+    }
+
+    /// What the plan leaves as it is, a line each.
+    pub fn notes(&self, plan: &Plan) -> String {
+        let lines = plan.notes.iter().map(|note| match note {
+            Note::EditedFile(path) => format!("{} has been edited, so it stays as it is", self.name(path)),
+            Note::Taken(path) => format!("{} is not ours to write, so it is left out", self.name(path)),
+            Note::EditedHook(hook) => format!("{hook} has been edited, so it stays; `--all` removes it too"),
+            Note::NotOurs(item) => {
+                format!("the policy leaves out {item}, but it was not added from here; delete it by hand")
+            }
+            Note::Unrecorded => "the deny entries stay, since this machine has no record of which ones were there \
+                                 before the install; `--all` removes the manifest's too"
+                .to_owned(),
+            Note::SharedPolicy(path) => format!("{} stays, since another install uses it", self.name(path)),
+            Note::NoPolicy => "this repository has no policy file; `gitflow-hooks init` writes one".to_owned(),
+        });
+        lines.map(|line| format!("{} {}", paint(CAUTION, "note:"), printable(&line))).collect::<Vec<_>>().join("\n")
+    }
+
+    /// That an install has nothing to do.
+    pub fn up_to_date(&self) -> String {
+        format!("Already installed in {}. Nothing to change.", self.name(&self.target.file))
+    }
+
+    /// That an uninstall has nothing to do.
+    pub fn not_installed(&self) -> String {
+        format!("Nothing to remove from {}.", self.name(&self.target.file))
+    }
+
+    /// That the files are written, and where the old ones are.
+    pub fn done(&self, verb: &str, backup: Option<&Path>) -> String {
+        let backup = backup.map(|folder| paint(FAINT, format_args!(" Backup: {}", abbreviated(folder, self.home))));
+        paint(STRONG, format_args!("{verb}.")) + &backup.unwrap_or_default()
+    }
+
+    /// What the user does after an install.
+    pub fn next_step(&self) -> &'static str {
+        match self.target.scope {
+            Scope::Project => "Commit these files, then start a new Claude Code session.",
+            Scope::User | Scope::Local | Scope::Managed => "Start a new Claude Code session for it to take effect.",
+        }
+    }
+
+    fn diff(&self, change: &Change) -> String {
+        let shown = |bytes: Option<&[u8]>| {
+            let bytes = bytes.unwrap_or_default();
+            match change.role {
+                // A plan exists only for settings that parse. Were it otherwise, nothing of them could be shown.
+                Role::Settings => Document::parse(bytes).map(|document| document.masked()).unwrap_or_default(),
+                Role::Prose | Role::Shim | Role::Script | Role::Policy => String::from_utf8_lossy(bytes).into_owned(),
+            }
+        };
+        let (before, after) = (shown(change.before.as_deref()), shown(change.after.as_deref().map(str::as_bytes)));
+        diff::unified(&self.name(&change.path), &before, &after)
+    }
+
+    fn name(&self, path: &Path) -> String {
+        abbreviated(self.target.relative(path).as_deref().unwrap_or(path), self.home)
+    }
+}
+
+/// The patch as RFC 6902 JSON.
+pub fn patch(plan: &Plan) -> String {
+    serde_json::to_string_pretty(&plan.patch).expect("a patch is JSON")
+}
+
+fn purpose(role: Role, plan: &Plan, scope: Scope) -> String {
+    match (role, scope) {
+        (Role::Settings, _) => {
+            let added = tally(plan.added.iter().map(|entry| &entry.item)).map(|tally| format!("adds {tally}"));
+            let removed = tally(plan.removed.iter()).map(|tally| format!("removes {tally}"));
+            return [added, removed].into_iter().flatten().collect::<Vec<_>>().join("; ");
+        }
+        (Role::Prose, _) => "tells the agent the flow",
+        (Role::Shim, Scope::Project) => "runs gitflow-hooks, or stands in for it",
+        (Role::Shim, _) => "stands in if gitflow-hooks is removed",
+        (Role::Script, _) => "one @enforced rule",
+        (Role::Policy, Scope::Project) => "the repository's policy",
+        (Role::Policy, _) => "your policy",
+    }
+    .to_owned()
+}
+
+/// "18 deny entries, 6 hooks", unless there are no items.
+fn tally<'a>(items: impl Iterator<Item = &'a Item> + Clone) -> Option<String> {
+    let items = items.filter(|item| **item != Item::defaults());
+    let within = |list| items.clone().filter(|item| item.is_in(list)).count();
+    let counts = [
+        (within(List::Deny), "deny entry", "deny entries"),
+        (within(List::Ask), "ask entry", "ask entries"),
+        (within(List::SoftDeny), "autoMode rule", "autoMode rules"),
+        (items.clone().filter_map(Item::as_hook).count(), "hook", "hooks"),
+    ];
+    let parts = counts.iter().filter(|(count, ..)| *count > 0);
+    let parts: Vec<String> =
+        parts.map(|&(count, one, many)| format!("{count} {}", if count == 1 { one } else { many })).collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+/// Rows of a name and a fainter remark, lined up.
+fn columns(rows: impl Iterator<Item = [String; 2]>) -> String {
+    let rows: Vec<[String; 2]> = rows.collect();
+    let width = rows.iter().map(|[name, _]| name.width()).max().unwrap_or(0);
+    let line = |[name, remark]: &[String; 2]| {
+        ["  ", name, &" ".repeat(width - name.width() + 2), &paint(FAINT, remark), "\n"].concat()
+    };
+    rows.iter().map(line).collect()
+}

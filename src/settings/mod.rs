@@ -1,3 +1,44 @@
 //! Claude Code's settings: what belongs in them, and changing them without losing a byte.
+//!
+//! The `manifest` and a policy give a [`Selection`]. [`Install`] and [`Uninstall`] compare it with the `current`
+//! file and make a [`Plan`]: a `draft` patch, its `edit` of the text, and the `companions` beside the file. The
+//! `store` carries the plan out, and a `receipt` remembers it.
 
 pub mod atomic;
+mod backup;
+mod command;
+mod companions;
+mod current;
+mod draft;
+mod edit;
+mod error;
+mod gaps;
+mod install;
+mod item;
+mod layout;
+mod manifest;
+mod ownership;
+mod plan;
+mod receipt;
+mod scripts;
+mod seal;
+mod selection;
+mod shim;
+mod store;
+mod target;
+mod uninstall;
+
+pub use command::{Failure, HookCommand, Launcher, Location};
+pub use error::SettingsError;
+pub use gaps::{Gap, Registered, registered};
+pub use install::Install;
+pub use item::{Hook, Item, List};
+pub use manifest::{Event, Registration};
+pub use plan::{Change, Note, Plan, Role};
+pub use receipt::wrote;
+pub use scripts::Script;
+pub use selection::{Entry, Selection};
+pub use shim::{ShimFault, shim_fault};
+pub use store::Applied;
+pub use target::{DROP_INS, PROJECT_FOLDER, Target, file_of, stays_inside};
+pub use uninstall::Uninstall;
