@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::shell::Word;
+
 /// `path` without `.` and `..`, worked out from its text alone.
 pub fn normalized(path: &Path) -> PathBuf {
     let mut result = PathBuf::with_capacity(path.as_os_str().len());
@@ -31,6 +33,21 @@ pub fn resolved(path: &Path) -> PathBuf {
         }
     }
     normalized(&path)
+}
+
+/// The path that a command in `folder` means by `word`. One that starts with an unknown stretch may be anywhere.
+pub fn joined(folder: &Path, word: &str) -> PathBuf {
+    if word.starts_with(Word::is_gap) { Path::new("/").join(word) } else { folder.join(word) }
+}
+
+/// `path` as a shell word.
+pub fn word(path: &Path) -> Word {
+    path.to_string_lossy().into_owned().into()
+}
+
+/// Whether part of `path` cannot be known.
+pub fn has_gap(path: &Path) -> bool {
+    path.to_str().is_some_and(|text| text.contains(Word::is_gap))
 }
 
 /// `path` for a person to read, with the home folder as `~`.

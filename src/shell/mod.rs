@@ -1,5 +1,16 @@
 //! Shell source as our own small tree.
 
+mod braces;
+mod lexer;
+mod parse;
+mod tree;
 mod word;
+pub mod wrapper;
 
-pub use word::Word;
+pub use lexer::unescaped;
+pub use parse::parse;
+pub use tree::{
+    Assignment, CaseArm, Index, Link, Node, Operator, Parameter, Part, Redirect, Side, Simple, Template, Unreadable,
+    Value,
+};
+pub use word::{Word, shown_command};

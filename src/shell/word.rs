@@ -53,6 +53,24 @@ impl Word {
         self.0.push_str(text);
     }
 
+    /// The words with `separator` between them.
+    pub fn joined(words: impl IntoIterator<Item = Self>, separator: &str) -> Self {
+        Self(words.into_iter().map(|word| word.0).collect::<Vec<_>>().join(separator))
+    }
+
+    /// Shell source for this word.
+    #[must_use]
+    pub fn quoted(&self) -> Self {
+        Self(crate::text::shell_quoted(&self.0).into_owned())
+    }
+
+    /// The name and value, if the word is `NAME=value`.
+    pub fn as_assignment(&self) -> Option<(&str, Self)> {
+        let (name, value) = self.0.split_once('=')?;
+        let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        is_name.then(|| (name, value.into()))
+    }
+
     fn first_gap(&self) -> Option<usize> {
         // The UTF-8 of every placeholder starts with this byte, and that of nothing else does.
         memchr::memchr(0xf4, self.0.as_bytes())
@@ -81,6 +99,25 @@ impl fmt::Display for Word {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.replace(Self::is_gap, "…"))
     }
+}
+
+/// A command for a message or the log, from its words as they are written, without the text that it carries.
+pub fn shown_command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    const LONGEST: usize = 400;
+    let mut shown = String::new();
+    let mut words = words.into_iter().peekable();
+    while let Some(word) = words.next() {
+        let carries_text = word.len() > LONGEST || word.contains('\n') || word.contains("<<");
+        let prints = ["echo ", "printf "].iter().any(|printer| word.contains(printer));
+        shown.push_str(if shown.is_empty() { "" } else { " " });
+        shown.push_str(if carries_text || prints { "\"…\"" } else { word });
+        let is_printer = matches!(word.rsplit('/').next(), Some("echo" | "printf"));
+        if (is_printer || shown.len() > LONGEST) && words.peek().is_some() {
+            shown.push_str(" …");
+            break;
+        }
+    }
+    if shown.contains(Word::is_gap) { Word(shown).to_string() } else { shown }
 }
 
 #[cfg(test)]
