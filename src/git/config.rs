@@ -52,6 +52,12 @@ impl Config {
         Ok(Self::flatten(&[all]))
     }
 
+    /// The configuration outside any repository.
+    pub(super) fn outside(env: &Environment) -> Result<Self, GitError> {
+        let nowhere = Path::new("/dev/null");
+        Self::load(env, nowhere, nowhere, || None)
+    }
+
     /// Reads one file in git's config format, without its includes.
     pub(super) fn of_file(path: &Path) -> Result<Self, GitError> {
         Ok(Self::flatten(parse(path, Source::Local)?.as_slice()))
@@ -74,6 +80,11 @@ impl Config {
     /// The value in force for `key`.
     pub fn get(&self, key: &str) -> Option<&str> {
         self.entries().rev().find(|(found, _)| *found == key).map(|(_, value)| value)
+    }
+
+    /// Every value of `key`, weakest first.
+    pub fn values(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.entries().filter(move |(found, _)| *found == key).map(|(_, value)| value)
     }
 
     /// Every key with its value.

@@ -35,6 +35,11 @@ impl Branch {
         self.0.as_str()
     }
 
+    /// The config key for one of this branch's settings.
+    pub(super) fn key(&self, name: &str) -> String {
+        format!("branch.{}.{name}", self.as_str())
+    }
+
     /// `refs/heads/…`.
     pub fn full(&self) -> String {
         format!("refs/heads/{}", self.as_str())
@@ -57,6 +62,11 @@ impl Remote {
     /// Whether this is `.`, the repository itself.
     pub fn is_local(&self) -> bool {
         self.as_str() == "."
+    }
+
+    /// The config key for one of this remote's settings.
+    pub(super) fn key(&self, name: &str) -> String {
+        format!("remote.{}.{name}", self.as_str())
     }
 
     /// The remote-tracking ref of `branch` on this remote.

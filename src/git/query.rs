@@ -17,7 +17,11 @@ const REDIRECTING: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "G
 
 /// The first `name` on PATH that is not a link to this program. Relative PATH entries are passed over.
 pub fn find_program(name: &str, env: &Environment) -> Option<PathBuf> {
-    let is_ours = |path: &Path| path.read_link().is_ok_and(|target| target.ends_with(PROGRAM));
+    let is_ours = |path: &Path| {
+        path.read_link().is_ok_and(|target| {
+            target.ends_with(PROGRAM) || std::env::current_exe().is_ok_and(|ours| crate::paths::resolved(path) == ours)
+        })
+    };
     std::env::split_paths(env.var("PATH").unwrap_or(OsStr::new("/usr/local/bin:/usr/bin:/bin")))
         .filter(|folder| folder.is_absolute())
         .map(|folder| folder.join(name))

@@ -76,6 +76,11 @@ impl Repository {
         self.work_tree().unwrap_or(&self.git_dir)
     }
 
+    /// The folder that people know the repository by: its first work tree, if it has one.
+    pub fn home(&self) -> &Path {
+        self.main_work_tree().unwrap_or(self.root())
+    }
+
     /// The git folder of this work tree.
     pub fn git_dir(&self) -> &Path {
         &self.git_dir
@@ -98,6 +103,18 @@ impl Repository {
         } else {
             self.work_tree()
         }
+    }
+
+    /// The root and the branch of each of the repository's work trees, if it has more than one.
+    pub fn work_trees(&self) -> Result<Vec<(PathBuf, Option<Branch>)>, GitError> {
+        let Ok(linked) = self.common_dir.join("worktrees").read_dir() else { return Ok(Vec::new()) };
+        let mut found = Vec::new();
+        for git_dir in linked.flatten().map(|entry| entry.path()).chain([self.common_dir.clone()]) {
+            if let Some(tree) = Self::open(&git_dir, &self.env)?.filter(|tree| tree.work_tree.is_some()) {
+                found.push((tree.root().to_owned(), tree.head()?));
+            }
+        }
+        Ok(found)
     }
 
     /// The repository that this one is a submodule of.
@@ -183,7 +200,7 @@ fn path_in(folder: &Path, line: &[u8]) -> PathBuf {
     paths::normalized(&folder.join(crate::platform::os_str(line.trim_ascii_end())))
 }
 
-fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T, GitError>) -> Result<&T, GitError> {
+pub(super) fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T, GitError>) -> Result<&T, GitError> {
     if let Some(made) = cell.get() {
         return Ok(made);
     }

@@ -1,0 +1,250 @@
+//! Uncommitted changes, and which of them a command would destroy.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::query::{query, query_with, unless_no};
+use super::{GitError, PlaceKind, Repository, View};
+use crate::shell::Word;
+use crate::{paths, platform};
+
+/// Pathspecs, with the folder that they are relative to. None means the whole work tree.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Selection {
+    pub folder: PathBuf,
+    pub paths: Vec<Word>,
+}
+
+/// Something that an earlier command on the line did to uncommitted changes.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum TreeEdit {
+    Stage {
+        selection: Selection,
+        untracked: bool,
+    },
+    Unstage(Selection),
+    CommitIndex,
+    /// The changes are committed or stashed.
+    Save {
+        selection: Selection,
+        untracked: bool,
+    },
+    /// Changes come out of a stash.
+    Unstash,
+}
+
+/// Which changes an operation overwrites.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// Those that are not in the index.
+    Unstaged,
+    /// As `Unstaged`, except that it resolves files in conflict.
+    UnstagedUnlessInConflict,
+    /// Those in tracked files.
+    Tracked,
+    /// Those in tracked files, and new files too.
+    Everything,
+}
+
+/// The changes that an operation overwrites.
+#[derive(Debug, Clone)]
+pub struct Overwrite {
+    pub view: View,
+    pub selection: Selection,
+    pub reach: Reach,
+}
+
+/// What would be lost.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Loss {
+    Nothing,
+    /// The changes in these files, named from the root.
+    Files(Vec<String>),
+    /// It depends on a value that cannot be known.
+    Unknown,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Clean,
+    Staged,
+    Unstaged,
+    Untracked,
+    InConflict,
+}
+
+impl TreeEdit {
+    /// Whether it can leave more to lose than there was.
+    pub fn adds_risk(&self) -> bool {
+        matches!(self, Self::Unstage(_) | Self::Unstash)
+    }
+}
+
+impl Selection {
+    pub fn whole(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), paths: Vec::new() }
+    }
+
+    fn is_known(&self) -> bool {
+        self.paths.iter().all(|path| path.known().is_some())
+    }
+
+    /// Pathspecs that match all that this selection might.
+    fn pathspecs(&self) -> impl Iterator<Item = OsString> {
+        let widest = |path: &Word| match (path.known(), path.prefix()) {
+            (Some(known), _) => known.to_owned(),
+            (None, "") => ":/".to_owned(),
+            (None, _) => path.as_str().replace(Word::is_gap, "*"),
+        };
+        self.paths.iter().map(widest).map(OsString::from)
+    }
+}
+
+impl Overwrite {
+    pub fn loss(&self) -> Result<Loss, GitError> {
+        if self.view.place.kind == PlaceKind::Unknown {
+            return Ok(Loss::Unknown);
+        }
+        let Some(disk) = self.view.place.tree_on_disk() else { return Ok(Loss::Nothing) };
+        let mut files = status(disk, &self.selection, self.reach == Reach::Everything)?;
+        let mut before_saving = Vec::new();
+        for edit in self.view.tree().into_iter().flat_map(|tree| &tree.edits) {
+            match edit {
+                TreeEdit::Unstash => {
+                    files = before_saving.pop().map_or_else(|| stashed(disk, &self.selection, &files), Ok)?
+                }
+                TreeEdit::Save { .. } => before_saving.push(files.clone()),
+                TreeEdit::Stage { .. } | TreeEdit::Unstage(_) | TreeEdit::CommitIndex => {}
+            }
+            replay(disk, edit, &mut files)?;
+        }
+        let is_lost = |status: Status| match (status, self.reach) {
+            (Status::Clean, _) => false,
+            (Status::Unstaged, _) | (_, Reach::Everything) => true,
+            (Status::Untracked, _) | (_, Reach::UnstagedUnlessInConflict) => false,
+            (Status::Staged | Status::InConflict, reach) => reach == Reach::Tracked,
+        };
+        let lost: Vec<String> =
+            files.into_iter().filter(|(_, status)| is_lost(*status)).map(|(path, _)| path).collect();
+        Ok(if lost.is_empty() {
+            Loss::Nothing
+        } else if self.selection.is_known() {
+            Loss::Files(lost)
+        } else {
+            Loss::Unknown
+        })
+    }
+}
+
+impl View {
+    /// Whether the pathspec matches a file in the index.
+    pub(super) fn tracks(&self, folder: &Path, path: &Word) -> Result<bool, GitError> {
+        let Some(disk) = self.place.tree_on_disk() else { return Ok(false) };
+        let selection = Selection { folder: folder.to_owned(), paths: vec![path.clone()] };
+        Ok(!in_tree(disk, &selection, &["ls-files"])?.is_empty())
+    }
+}
+
+fn replay(disk: &Repository, edit: &TreeEdit, files: &mut [(String, Status)]) -> Result<(), GitError> {
+    let (selection, from, to): (_, &[Status], _) = match edit {
+        TreeEdit::Stage { selection, untracked: true } => {
+            (Some(selection), &[Status::Unstaged, Status::InConflict, Status::Untracked], Status::Staged)
+        }
+        TreeEdit::Stage { selection, untracked: false } => {
+            (Some(selection), &[Status::Unstaged, Status::InConflict], Status::Staged)
+        }
+        TreeEdit::Unstage(selection) => (Some(selection), &[Status::Staged], Status::Unstaged),
+        TreeEdit::CommitIndex => (None, &[Status::Staged], Status::Clean),
+        TreeEdit::Save { selection, untracked: true } => {
+            (Some(selection), &[Status::Unstaged, Status::Staged, Status::Untracked], Status::Clean)
+        }
+        TreeEdit::Save { selection, untracked: false } => {
+            (Some(selection), &[Status::Unstaged, Status::Staged], Status::Clean)
+        }
+        // A stash comes back with nothing staged.
+        TreeEdit::Unstash => (None, &[Status::Staged], Status::Unstaged),
+    };
+    let narrowed = selection.filter(|selection| !selection.paths.is_empty());
+    if !files.iter().any(|(_, status)| from.contains(status))
+        || narrowed.is_some_and(|selection| !selection.is_known() && !edit.adds_risk())
+    {
+        return Ok(());
+    }
+    let selected = narrowed.map(|selection| status(disk, selection, from.contains(&Status::Untracked))).transpose()?;
+    let selected: Option<BTreeSet<String>> = selected.map(|files| files.into_iter().map(|(path, _)| path).collect());
+    for (path, status) in files {
+        if from.contains(status) && selected.as_ref().is_none_or(|selected| selected.contains(path)) {
+            *status = to;
+        }
+    }
+    Ok(())
+}
+
+/// The selected files that hold changes. A deleted file holds none: bringing it back loses nothing.
+fn status(disk: &Repository, selection: &Selection, untracked: bool) -> Result<Vec<(String, Status)>, GitError> {
+    let untracked = if untracked { "--untracked-files=all" } else { "--untracked-files=no" };
+    let listing = in_tree(
+        disk,
+        selection,
+        &["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all", untracked],
+    )?;
+    let entry = |entry: &[u8]| {
+        let status = match entry.get(..2)? {
+            b"??" => Status::Untracked,
+            [b'U', _] | [_, b'U'] | b"AA" | b"DD" => Status::InConflict,
+            [_, b'M' | b'T' | b'A'] => Status::Unstaged,
+            [b'M' | b'T' | b'A', _] => Status::Staged,
+            _ => return None,
+        };
+        Some((String::from_utf8_lossy(entry.get(3..)?).into_owned(), status))
+    };
+    Ok(listing.split(|byte| *byte == 0).filter_map(entry).collect())
+}
+
+/// `files`, with the selected files that the latest stash changes.
+fn stashed(
+    disk: &Repository,
+    selection: &Selection,
+    files: &[(String, Status)],
+) -> Result<Vec<(String, Status)>, GitError> {
+    let mut files = files.to_vec();
+    if disk.find_ref("refs/stash")?.is_some() {
+        let listing = in_tree(
+            disk,
+            selection,
+            &["diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", "refs/stash^", "refs/stash"],
+        )?;
+        files.extend(
+            String::from_utf8_lossy(&listing).split_terminator('\0').map(|path| (path.to_owned(), Status::Unstaged)),
+        );
+    }
+    Ok(files)
+}
+
+/// Runs a git command that compares the work tree, with the repository's content filters turned off.
+fn in_tree(disk: &Repository, selection: &Selection, command: &[&str]) -> Result<Vec<u8>, GitError> {
+    let Some(root) = disk.work_tree() else { return Ok(Vec::new()) };
+    // Asked of git itself, so that no filter is missed that only it can see.
+    let filters = unless_no(query(
+        disk.git_dir(),
+        disk.env(),
+        &["--git-dir=.", "config", "-z", "--name-only", "--get-regexp", r"^filter\."],
+    ))?;
+    let filters = filters.unwrap_or_default();
+    let emptied: Vec<_> =
+        filters.split(|byte| *byte == 0).filter(|key| !key.is_empty()).map(platform::os_str).collect();
+    let mut args: Vec<OsString> = vec!["--git-dir".into(), disk.git_dir().into(), "--work-tree".into(), root.into()];
+    args.extend(command.iter().chain(&["--"]).map(OsString::from).chain(selection.pathspecs()));
+    let folder = paths::resolved(&selection.folder);
+    match query_with(if folder.starts_with(root) { &folder } else { root }, disk.env(), &emptied, &args) {
+        // The command that we judge fails on such a pathspec too.
+        Err(GitError::Failed { stderr, .. })
+            if stderr.contains("outside repository") || stderr.contains("pathspec") =>
+        {
+            Ok(Vec::new())
+        }
+        Err(GitError::NotRun(_)) if !folder.exists() => Ok(Vec::new()),
+        answer => answer,
+    }
+}

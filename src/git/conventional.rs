@@ -1,0 +1,60 @@
+//! The arguments of `gitflow-hooks commit`: git's own, and the parts of a conventional message.
+
+use super::grammar;
+use crate::shell::Word;
+use crate::text;
+
+const TYPES: [&str; 11] =
+    ["feat", "fix", "docs", "style", "refactor", "perf", "test", "build", "ci", "chore", "revert"];
+const OURS: [&str; 4] = ["type", "scope", "body", "check"];
+
+/// Parts that make no message.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum MessageError {
+    #[error("unknown commit type `{0}`; did you mean {1}?")]
+    UnknownType(String, String),
+    #[error("`{0}` needs `{1}` too")]
+    Missing(&'static str, &'static str),
+}
+
+/// What `gitflow-hooks commit` is asked for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct CommitRequest {
+    pub only_checks: bool,
+    pub wants_help: bool,
+    /// The arguments for `git commit`, unless they are just those that were given.
+    pub rewritten: Option<Vec<Word>>,
+}
+
+impl CommitRequest {
+    pub fn parse(words: &[Word]) -> Result<Self, MessageError> {
+        let args = grammar::OUR_COMMIT.parse(words);
+        let mut request = Self { only_checks: args.has("check"), wants_help: args.asks_for_help(), rewritten: None };
+        if !args.has_any(&OURS) {
+            return Ok(request);
+        }
+        let mut messages: Vec<Word> = args.values("message").cloned().collect();
+        if let Some(kind) = args.value("type") {
+            let kind = kind.as_str().to_ascii_lowercase();
+            if !TYPES.contains(&kind.as_str()) && !kind.contains(Word::is_gap) {
+                let meant = text::closest(&kind, TYPES)
+                    .map_or_else(|| format!("one of {}", TYPES.join(", ")), |meant| format!("`{meant}`"));
+                return Err(MessageError::UnknownType(kind, meant));
+            }
+            let scope = args
+                .value("scope")
+                .filter(|scope| !scope.as_str().is_empty())
+                .map(|scope| format!("({})", scope.as_str()));
+            let subject = messages.first_mut().ok_or(MessageError::Missing("--type", "--message"))?;
+            *subject = format!("{kind}{}: {}", scope.unwrap_or_default(), subject.as_str()).into();
+        } else if args.has("scope") {
+            return Err(MessageError::Missing("--scope", "--type"));
+        } else if args.has("body") && messages.is_empty() {
+            return Err(MessageError::Missing("--body", "--message"));
+        }
+        let paragraphs =
+            messages.iter().chain(args.values("body")).map(|text| format!("--message={}", text.as_str()).into());
+        request.rewritten = Some(paragraphs.chain(args.spelled_out(&[&OURS[..], &["message"]].concat())).collect());
+        Ok(request)
+    }
+}
