@@ -13,6 +13,7 @@ pub mod cli;
 pub mod directive;
 pub mod doctor;
 pub mod environment;
+pub mod forge;
 pub mod git;
 pub mod limits;
 pub mod paths;

@@ -1,9 +1,11 @@
 //! What a traced call is made of.
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::Proof;
+use crate::forge;
+use crate::git::{Branch, Effect, GitError, Operation, View};
 use crate::shell::Word;
 
 /// Everything that a call may do, on any path through it, in order.
@@ -34,6 +36,70 @@ pub enum Action {
     /// A program runs. A wrapper and the program it starts are a step each.
     Run(Command),
     File(FileAction),
+    Git(Box<GitAction>),
+    Forge(Box<ForgeAction>),
+    Unreadable(Unreadable),
+}
+
+/// How git or gh is reached.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Door {
+    /// By its own name.
+    Raw,
+    /// Through `gitflow-hooks git` or `gh`, or an MCP tool.
+    Wrapper,
+    /// Through `gitflow-hooks commit`.
+    Commit,
+    /// The program cannot be known, but its arguments are git's.
+    Guessed,
+}
+
+/// A git command.
+#[derive(Debug, Clone)]
+pub struct GitAction {
+    pub operation: Operation,
+    pub door: Door,
+}
+
+impl GitAction {
+    /// The local branches that it commits to or moves, other than to sync them.
+    pub fn commits_to(&self) -> Result<Vec<Branch>, GitError> {
+        let mut branches = Vec::new();
+        for effect in &self.operation.effects {
+            if let Effect::Move { branch, .. } = effect {
+                branches.push(branch.clone());
+            } else if matches!(effect, Effect::Commit) {
+                branches.extend(self.operation.view.branch()?);
+            }
+        }
+        Ok(branches)
+    }
+
+    /// The remote branches that it creates, updates or deletes.
+    pub fn pushes_to(&self) -> impl Iterator<Item = &Branch> {
+        self.operation
+            .effects
+            .iter()
+            .filter_map(|effect| if let Effect::Push(push) = effect { Some(&push.branch) } else { None })
+    }
+}
+
+/// A call to GitHub.
+#[derive(Debug, Clone)]
+pub struct ForgeAction {
+    /// The repository of the working directory.
+    pub view: View,
+    /// The arguments of `gh`.
+    pub args: Vec<Word>,
+    pub change: Option<forge::Change>,
+    pub door: Door,
+}
+
+/// Source that cannot be traced, and that names something guarded.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Unreadable {
+    /// Why, as a clause.
+    pub reason: String,
 }
 
 /// A program with its arguments. For git, aliases are expanded and global options are gone.
@@ -94,28 +160,4 @@ pub struct TextEdit {
     pub old: String,
     pub new: String,
     pub every: bool,
-}
-
-/// Steps that are known to have succeeded, as a list that paths share.
-#[derive(Debug, Clone, Default)]
-pub struct Proof(Option<Rc<Link>>);
-
-#[derive(Debug)]
-struct Link {
-    steps: Range<usize>,
-    earlier: Proof,
-}
-
-impl Proof {
-    /// This proof with `steps` added.
-    #[must_use]
-    pub fn and(&self, steps: Range<usize>) -> Self {
-        Self(Some(Rc::new(Link { steps, earlier: self.clone() })))
-    }
-
-    /// Indices into [`Trace::steps`], latest first.
-    pub fn steps(&self) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.0.as_deref(), |link| link.earlier.0.as_deref())
-            .flat_map(|link| link.steps.clone().rev())
-    }
 }

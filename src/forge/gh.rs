@@ -1,0 +1,58 @@
+//! GitHub's command-line tool.
+
+use std::path::Path;
+
+use super::{Change, api};
+use crate::git::{Arguments, Config, GitError, Grammar, Head, Remote, View, clone_folder};
+use crate::paths;
+use crate::shell::Word;
+
+const GRAMMAR: Grammar = Grammar(
+    "repo|R= admin? delete-branch|d body|b= body-file|F= subject|t= author-email|A= match-head-commit= force? source? branch= \
+     remote= cleanup-tag? auto disable-auto detach",
+);
+
+/// What `gh args…` changes on the forge. What it does to the local repository is recorded in `view`.
+pub fn read(args: &[Word], folder: &Path, stdin: Option<&Word>, view: &mut View) -> Result<Option<Change>, GitError> {
+    if let Some(rest) = args.split_first().filter(|(first, _)| *first == "api").map(|(_, rest)| rest) {
+        return Ok(api::read(rest, stdin));
+    }
+    let args = GRAMMAR.parse(args);
+    if args.asks_for_help() {
+        return Ok(None);
+    }
+    let words: Vec<&str> = args.split().0.iter().map(Word::as_str).collect();
+    match words.as_slice() {
+        ["pr", "merge", ..] => {
+            if is_on(&args, "delete-branch") && !args.has("auto") {
+                view.check_out(Head::On(view.default_branch()?))?;
+            }
+            return Ok(is_on(&args, "admin").then_some(Change::AdminMerge));
+        }
+        ["repo", "delete", ..] => return Ok(Some(Change::DeleteRepository)),
+        ["repo", "sync", ..] => return Ok(is_on(&args, "force").then_some(Change::ForceSync)),
+        ["release", "delete", tag, ..] => return Ok(is_on(&args, "cleanup-tag").then(|| Change::Tag((*tag).into()))),
+        ["pr", "checkout", ..] if args.has("detach") => view.check_out(Head::Detached)?,
+        ["pr", "checkout", ..] | ["co", ..] => view.check_out_work_branch("gh pr checkout")?,
+        ["issue", "develop", ..] if args.spelled_out(&[]).iter().any(|word| word == "--checkout" || word == "-c") => {
+            view.check_out_work_branch("gh issue develop")?;
+        }
+        ["repo", "clone", address, rest @ ..] => {
+            let root = paths::joined(folder, rest.first().copied().unwrap_or_else(|| clone_folder(address)));
+            view.add_clone(&root, &Remote::new("origin"), None);
+        }
+        ["repo", "create", ..] if args.has("source") => {
+            view.add_remote(
+                &Remote::new(args.value("remote").cloned().unwrap_or("origin".into())),
+                Word::unknown("gh repo create"),
+            );
+        }
+        _ => {}
+    }
+    Ok(None)
+}
+
+/// Whether a switch is given, and not as `--name=false`.
+fn is_on(args: &Arguments, name: &str) -> bool {
+    args.has(name) && args.value(name).is_none_or(|value| Config::is_true(value.as_str()))
+}

@@ -1,0 +1,253 @@
+//! Simple commands: functions, programs, and the programs that those start.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::builtin::declare;
+use super::state::{Flow, Jump, Shell, State, merged};
+use super::tracer::{Context, Disturbance, Traced, Tracer};
+use super::{Action, Command, files};
+use crate::git::{Exit, Printed};
+use crate::paths;
+use crate::shell::wrapper::{self, Inner, Wrapped};
+use crate::shell::{Assignment, Node, Simple, Value, Word};
+
+/// Programs that make no folder or branch that we do not see.
+const INERT: &str = "echo printf ls cat grep rg head tail wc sort uniq cut tr sed awk jq tee pwd which type date sleep diff find \
+    mkdir touch rm chmod basename dirname realpath readlink mktemp stat file du whoami command";
+
+/// How many times a function is followed into itself.
+const MOST_RECURSION: usize = 2;
+
+impl Tracer {
+    pub(super) fn simple(&mut self, simple: &Simple, mut state: State, context: &Context) -> Traced {
+        let context = &Context { source: simple.source.clone(), ..context.clone() };
+        let words = self.fields(&simple.words, &mut state, context)?;
+        for assignment in &simple.declared {
+            let (values, _) = self.assigned(assignment, &mut state, context)?;
+            declare(words[0].as_str(), &words[1..], &assignment.name, Some(values), &mut state);
+        }
+        let before = state.shell.clone();
+        let mut substituted = None;
+        for assignment in &simple.assignments {
+            let (values, status) = self.assigned(assignment, &mut state, context)?;
+            substituted = status.or(substituted);
+            if words.is_empty() {
+                state.assign(&assignment.name, values)
+            } else {
+                state.export(&assignment.name, values.into_iter().next())
+            }
+        }
+        let mut flow = self.redirected(&simple.redirects, state, context, |tracer, state, context| {
+            match (words.first(), substituted) {
+                (Some(name), _) => match state.shell.functions.get(name.as_str()).cloned() {
+                    Some(body) => tracer.call(&words, &body, state, context),
+                    None => tracer.run_program(&words, state, context),
+                },
+                // An assignment ends as its last substitution does.
+                (None, Some(Flow { succeeded, failed, .. })) => {
+                    let with = |ended: &State| State { proof: ended.proof.clone(), ..state.clone() };
+                    Ok(Flow {
+                        succeeded: succeeded.iter().map(with).collect(),
+                        failed: failed.iter().map(with).collect(),
+                        jumps: Vec::new(),
+                    })
+                }
+                (None, None) => Ok(Flow::of(state, Exit::Succeeds)),
+            }
+        })?;
+        for name in simple.assignments.iter().map(|assignment| &assignment.name).filter(|_| !words.is_empty()) {
+            flow.states_mut().for_each(|state| state.restore(name, before.variables.get(name).cloned()));
+        }
+        Ok(flow)
+    }
+
+    fn assigned(
+        &mut self,
+        assignment: &Assignment,
+        state: &mut State,
+        context: &Context,
+    ) -> Traced<(Vec<Word>, Option<Flow>)> {
+        let mut values = if assignment.appends { self.values(&assignment.name, state) } else { Vec::new() };
+        match &assignment.value {
+            Value::Scalar(template) => {
+                let (text, status) = self.text_and_status(template, state, context)?;
+                let value = Word::joined(values.into_iter().take(1).chain([text]), "");
+                crate::limits::Limit::Command.admit(value.as_str().len())?;
+                Ok((vec![value], status))
+            }
+            Value::Array(templates) => {
+                values.extend(self.fields(templates, state, context)?);
+                crate::limits::Limit::Expansion.admit(values.len())?;
+                Ok((values, None))
+            }
+        }
+    }
+
+    fn call(&mut self, words: &[Word], body: &Node, mut state: State, context: &Context) -> Traced {
+        let name = words[0].as_str();
+        if self.calls.iter().filter(|running| *running == name).count() >= MOST_RECURSION {
+            return Ok(Flow::of(state, Exit::Either));
+        }
+        let shell = state.shell_mut();
+        let (arguments, hidden) = (shell.arguments.replace(words[1..].to_vec()), std::mem::take(&mut shell.hidden));
+        self.calls.push(name.to_owned());
+        let mut flow = self.run(body, vec![state], &context.deeper()?)?;
+        self.calls.pop();
+        flow.land(|jump| if let Jump::Return(exit) = jump { Some(exit) } else { None });
+        for state in flow.states_mut() {
+            state.shell_mut().arguments.clone_from(&arguments);
+            for (name, variable) in std::mem::replace(&mut state.shell_mut().hidden, hidden.clone()).into_iter().rev() {
+                state.restore(&name, variable);
+            }
+        }
+        Ok(flow)
+    }
+
+    /// Runs a builtin or a program.
+    pub(super) fn run_program(&mut self, words: &[Word], state: State, context: &Context) -> Traced {
+        let Some((program, args)) = words.split_first() else { return Ok(Flow::of(state, Exit::Succeeds)) };
+        let command = Command { program: program.clone(), args: args.to_vec() };
+        let first_step = self.steps.len();
+        if let Some(flow) = self.version_control(&command, &state, context)? {
+            return Ok(flow);
+        }
+        self.emit_run(&command, &state, context)?;
+        let own_steps = first_step..self.steps.len();
+        let mut flow = self.carry_out(&command, state, context)?;
+        for state in &mut flow.succeeded {
+            state.proof = state.proof.and(own_steps.clone(), &context.source);
+        }
+        if self.hindsight && flow.succeeded.is_empty() && command.name() != "false" {
+            flow.succeeded.clone_from(&flow.failed);
+        }
+        Ok(flow)
+    }
+
+    /// Records that `command` runs, with the files that it touches.
+    pub(super) fn emit_run(&mut self, command: &Command, state: &State, context: &Context) -> Traced<()> {
+        self.emit(Action::Run(command.clone()), state, &context.source);
+        let stdin = match context.stdin.as_deref() {
+            Some(Printed::Text(text)) => Some(text),
+            Some(Printed::Patch(_) | Printed::Blob(_)) | None => None,
+        };
+        for file in files::touched_by(command, &state.folder, stdin) {
+            if matches!(command.name(), "tee" | "sponge") {
+                self.revert_by_copy(context.stdin.as_deref(), &file.path, state, context)?;
+            }
+            self.emit_file(file, state, &context.source);
+        }
+        self.revert_by_patch(command, state, context)
+    }
+
+    fn carry_out(&mut self, command: &Command, mut state: State, context: &Context) -> Traced {
+        if let Some(flow) = self.builtin(command, &mut state, context)? {
+            return Ok(flow);
+        }
+        let name = command.name();
+        let mut wrapped = wrapper::unwrap(name, &command.args);
+        if wrapped.is_empty() && command.program.as_str().contains('/') {
+            let script = self.written_text(&paths::joined(&state.folder, command.program.as_str()));
+            let is_shell = |text: &Word| {
+                text.as_str().lines().next().is_some_and(|first| !first.starts_with("#!") || first.contains("sh"))
+            };
+            wrapped.extend(
+                script
+                    .filter(is_shell)
+                    .map(|_| Wrapped::plain(Inner::ScriptFile(Some(command.program.clone()), command.args.clone()))),
+            );
+        }
+        if let [Wrapped { inner: Inner::Program(words), .. }] = wrapped.as_slice()
+            && matches!(name, "command" | "builtin")
+        {
+            return self.run_program(words, state, &context.deeper()?);
+        }
+        if !wrapped.is_empty() {
+            return self.run_wrapped(&wrapped, state, context);
+        }
+        if !INERT.split_ascii_whitespace().any(|inert| inert == name) {
+            self.disturb(Disturbance::Anything);
+        }
+        if context.is_read {
+            let printed = self.output(command, &state, context);
+            state.print(printed.unwrap_or_else(|| Printed::Text(Word::unknown(&context.source))));
+        }
+        Ok(Flow::of(
+            state,
+            if matches!(name, "echo" | "printf" | "pwd" | "mktemp") { Exit::Succeeds } else { Exit::Either },
+        ))
+    }
+
+    /// Runs what a wrapper starts, each in a process of its own.
+    pub(super) fn run_wrapped(&mut self, all: &[Wrapped], outer: State, context: &Context) -> Traced {
+        let context = &context.deeper()?;
+        let mut flow = Flow::of(outer.clone(), Exit::Succeeds);
+        for wrapped in all {
+            for mut state in flow.take_ongoing()? {
+                if let Some(folder) = &wrapped.folder {
+                    state.folder = paths::normalized(&paths::joined(&state.folder, folder.as_str())).into();
+                }
+                for (name, value) in &wrapped.variables {
+                    state.export(name, value.clone());
+                }
+                let mut ended = self.run_inner(&wrapped.inner, state, context)?;
+                ended.land_all();
+                ended.states_mut().for_each(|state| state.leave_subshell(&outer));
+                flow.join(if wrapped.reports_status { ended } else { ended.hiding_status(&outer.proof)? });
+            }
+        }
+        Ok(flow)
+    }
+
+    fn run_inner(&mut self, inner: &Inner, mut state: State, context: &Context) -> Traced {
+        let (source, arguments, stdin) = match inner {
+            Inner::Program(words) => return self.run_program(words, state, context),
+            Inner::ForEach { words, marker } => return self.for_items(words, marker.as_deref(), state, context),
+            Inner::Script(source, arguments) => {
+                (Some(source.clone()), arguments.get(1..).unwrap_or_default(), context.stdin.clone())
+            }
+            Inner::ScriptFile(Some(file), arguments) if file != "/dev/stdin" => (
+                self.written_text(&paths::joined(&state.folder, file.as_str())),
+                arguments.as_slice(),
+                context.stdin.clone(),
+            ),
+            Inner::ScriptFile(_, arguments) => (context.stdin_text(), arguments.as_slice(), None),
+        };
+        let exported = state.shell.variables.iter().filter(|(_, variable)| variable.exported);
+        let variables: BTreeMap<_, _> = exported.map(|(name, variable)| (name.clone(), variable.clone())).collect();
+        // Functions are kept, since `export -f` may have passed them on.
+        let functions = state.shell.functions.clone();
+        state.shell = Rc::new(Shell { variables, functions, arguments: Some(arguments.to_vec()), ..Shell::default() });
+        if let Inner::Script(_, arguments) = inner {
+            state.assign("0", arguments.first().cloned().into_iter().collect());
+        }
+        let source = source.unwrap_or_else(|| Word::unknown("a script"));
+        self.source(source.as_str(), state, &Context { stdin, is_tested: false, ..context.clone() })
+    }
+
+    fn for_items(&mut self, words: &[Word], marker: Option<&str>, state: State, context: &Context) -> Traced {
+        let input = context.stdin_text().unwrap_or_else(|| Word::unknown("standard input"));
+        let context = &Context { stdin: None, ..context.clone() };
+        let mut flow = Flow::of(state, Exit::Succeeds);
+        let commands: Vec<Vec<Word>> = match marker {
+            Some(marker) => {
+                let items = input.as_str().split(['\n', '\0']).map(str::trim).filter(|item| !item.is_empty());
+                items
+                    .map(|item| words.iter().map(|word| word.as_str().replace(marker, item).into()).collect())
+                    .collect()
+            }
+            None => {
+                let text = input.as_str().replace('\0', "\n");
+                let items = shlex::split(&text).unwrap_or_else(|| text.split_whitespace().map(str::to_owned).collect());
+                vec![words.iter().cloned().chain(items.into_iter().map(Word::from)).collect()]
+            }
+        };
+        for words in commands {
+            for state in merged(flow.take_ongoing()?)? {
+                self.count()?;
+                flow.join(self.run_program(&words, state, context)?);
+            }
+        }
+        Ok(flow)
+    }
+}

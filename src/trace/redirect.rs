@@ -1,0 +1,93 @@
+//! Redirections.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use super::state::State;
+use super::tracer::{Context, Traced, Tracer};
+use super::{Access, Change, FileAction};
+use crate::git::Printed;
+use crate::paths;
+use crate::shell::{Redirect, Word};
+
+impl Tracer {
+    /// Runs `body` with its streams redirected.
+    pub(super) fn redirected(
+        &mut self,
+        redirects: &[Redirect],
+        mut state: State,
+        context: &Context,
+        body: impl FnOnce(&mut Self, State, &Context) -> Traced,
+    ) -> Traced {
+        if redirects.is_empty() {
+            return body(self, state, context);
+        }
+        let mut inner = context.clone();
+        let (mut outputs, mut is_diverted, mut has_input) = (Vec::new(), false, false);
+        for redirect in redirects {
+            let input = match redirect {
+                Redirect::Text { text, is_stdin } => Some(self.text(text, &mut state, context)?).filter(|_| *is_stdin),
+                Redirect::Read { path, is_stdin } => {
+                    let word = self.text(path, &mut state, context)?;
+                    let path = paths::joined(&state.folder, word.as_str());
+                    let text = self.written_text(&path).unwrap_or_else(|| Word::unknown(word.as_str()));
+                    if !is_device(&path) {
+                        self.emit_file(
+                            FileAction { path, access: Access::Read, recursive: false },
+                            &state,
+                            &context.source,
+                        );
+                    }
+                    is_stdin.then_some(text)
+                }
+                Redirect::Write { path, appends, is_stdout } => {
+                    let word = self.fields(std::slice::from_ref(path), &mut state, context)?.pop().unwrap_or_default();
+                    let path = paths::joined(&state.folder, word.as_str());
+                    is_diverted |= is_stdout;
+                    outputs.extend((!is_device(&path)).then_some((path, *appends, *is_stdout)));
+                    None
+                }
+                Redirect::Silence => {
+                    is_diverted = true;
+                    None
+                }
+            };
+            if let Some(input) = input {
+                (inner.stdin, has_input) = (Some(Rc::new(Printed::Text(input))), true);
+            }
+        }
+        let before = state.clone();
+        if is_diverted {
+            (inner.is_read, state.printed) = (outputs.iter().any(|(.., is_stdout)| *is_stdout), None);
+        }
+        state.lines_read = if has_input { 0 } else { state.lines_read };
+        let mut flow = body(self, state, &inner)?;
+        let printed = is_diverted.then(|| flow.take_printed(&context.source));
+        for state in flow.states_mut() {
+            state.printed = if is_diverted { before.printed.clone() } else { state.printed.take() };
+            state.lines_read = if has_input { before.lines_read } else { state.lines_read };
+        }
+        for (path, appends, is_stdout) in outputs {
+            let printed = printed.as_ref().filter(|_| is_stdout);
+            if !appends {
+                self.revert_by_copy(printed, &path, &before, context)?;
+            }
+            let text = printed.map_or_else(|| Word::unknown("errors"), Printed::text);
+            let change = match (appends, text.prefix().is_empty() && text.known().is_none()) {
+                (true, _) => Change::Append(text),
+                (false, false) => Change::Replace(text),
+                (false, true) => Change::Opaque,
+            };
+            self.emit_file(
+                FileAction { path, access: Access::Write(change), recursive: false },
+                &before,
+                &context.source,
+            );
+        }
+        Ok(flow)
+    }
+}
+
+fn is_device(path: &Path) -> bool {
+    path.starts_with("/dev") && !path.starts_with("/dev/shm")
+}

@@ -1,0 +1,193 @@
+//! git and gh, by whichever name they are reached.
+
+use std::path::Path;
+
+use super::state::{Flow, State};
+use super::tracer::{Context, Disturbance, Traced, Tracer};
+use super::{Action, Command, Door, ForgeAction, GitAction};
+use crate::environment::PROGRAM;
+use crate::git::{self, Exit, Operation, Printed, Reach, Remote, Selection, Surroundings, View, grammar};
+use crate::shell::Word;
+use crate::{forge, paths};
+
+impl Tracer {
+    /// Runs `command` if it is git or gh, or a wrapper of ours for one of them.
+    pub(super) fn version_control(
+        &mut self,
+        command: &Command,
+        state: &State,
+        context: &Context,
+    ) -> Traced<Option<Flow>> {
+        let (name, args) = (command.name(), command.args.as_slice());
+        let through = |door| Context { door, ..context.clone() };
+        let with = |subcommand: &str, args: &[Word]| {
+            [subcommand.into()].into_iter().chain(args.iter().cloned()).collect::<Vec<Word>>()
+        };
+        let flow = match name {
+            // A file system that ignores letter case finds git by any spelling.
+            _ if name.eq_ignore_ascii_case("git") => self.git(args, state, context)?,
+            "gh" => self.gh(args, state, context)?,
+            PROGRAM => match args
+                .iter()
+                .position(|arg| matches!(arg.as_str(), "git" | "gh" | "commit"))
+                .filter(|at| is_subcommand(args, *at))
+            {
+                Some(at) if args[at] == *"git" => self.git(&args[at + 1..], state, &through(Door::Wrapper))?,
+                Some(at) if args[at] == *"gh" => self.gh(&args[at + 1..], state, &through(Door::Wrapper))?,
+                Some(at) => match git::CommitRequest::parse(&args[at + 1..]) {
+                    Ok(request) if !request.only_checks => {
+                        let args = request.rewritten.as_deref().unwrap_or(&args[at + 1..]);
+                        self.git(&with("commit", args), state, &through(Door::Commit))?
+                    }
+                    Ok(_) | Err(_) => return Ok(None),
+                },
+                None => return Ok(None),
+            },
+            _ if name.contains(Word::is_gap) && self.looks_like_git(args, state, context)? => {
+                self.git(args, state, &through(Door::Guessed))?
+            }
+            _ => match name.strip_prefix("git-").filter(|subcommand| grammar::is_guarded(subcommand)) {
+                Some(subcommand) => self.git(&with(subcommand, args), state, context)?,
+                None => return Ok(None),
+            },
+        };
+        Ok(Some(flow))
+    }
+
+    fn git(&mut self, args: &[Word], state: &State, context: &Context) -> Traced {
+        let surroundings = Surroundings {
+            folder: &state.folder,
+            world: &state.world,
+            repositories: &self.repositories,
+            variable: &|name| state.exported(name),
+            exists: &|path| self.exists(path),
+            stdin: context.stdin.as_deref(),
+            disturbed: self.disturbance == Disturbance::Anything,
+        };
+        let reading = git::read(args, &surroundings)?;
+        self.disturb(match reading.operation.subcommand.as_str() {
+            "" | "status" | "log" | "diff" | "show" | "add" | "commit" | "push" | "fetch" | "branch" | "tag"
+            | "rev-parse" | "config" => Disturbance::Nothing,
+            name if grammar::is_built_in(name) && name != "worktree" => Disturbance::Files,
+            _ => Disturbance::Anything,
+        });
+        let there = State { folder: reading.folder.into(), ..state.clone() };
+        let first_step = self.steps.len();
+        self.emit_run(&Command { program: "git".into(), args: reading.words }, &there, context)?;
+        self.emit(
+            Action::Git(Box::new(GitAction { operation: reading.operation, door: context.door })),
+            &there,
+            &context.source,
+        );
+        let steps = first_step..self.steps.len();
+        let mut after = State { world: reading.world, ..state.clone() };
+        let mut flow = if reading.nested.is_empty() {
+            if context.is_read {
+                after.print(reading.printed.unwrap_or_else(|| Printed::Text(Word::unknown(&context.source))));
+            }
+            Flow::of(after, if self.hindsight { Exit::Either } else { reading.exit })
+        } else {
+            self.run_wrapped(&reading.nested, after, context)?
+        };
+        flow.succeeded.iter_mut().for_each(|state| state.proof = state.proof.and(steps.clone(), &context.source));
+        Ok(flow)
+    }
+
+    fn gh(&mut self, args: &[Word], state: &State, context: &Context) -> Traced {
+        let view = self.view(state)?;
+        let mut after = view.clone();
+        let change = forge::read_gh(args, &state.folder, context.stdin_text().as_ref(), &mut after)?;
+        let first_step = self.steps.len();
+        self.emit_run(&Command { program: "gh".into(), args: args.to_vec() }, state, context)?;
+        let switches = !after.world.has_heads_of(&view.world);
+        self.emit(
+            Action::Forge(Box::new(ForgeAction { view, args: args.to_vec(), change, door: context.door })),
+            state,
+            &context.source,
+        );
+        self.disturb(Disturbance::Anything);
+        let mut after = State { world: after.world, ..state.clone() };
+        if context.is_read {
+            after.print(Printed::Text(Word::unknown(&context.source)));
+        }
+        let mut flow = Flow::of(
+            after,
+            if switches && args.iter().any(|arg| arg == "checkout") { Exit::Succeeds } else { Exit::Either },
+        );
+        flow.succeeded
+            .iter_mut()
+            .for_each(|state| state.proof = state.proof.and(first_step..self.steps.len(), &context.source));
+        Ok(flow)
+    }
+
+    /// Whether a program that cannot be known is given arguments that only git would be.
+    fn looks_like_git(&self, args: &[Word], state: &State, context: &Context) -> Traced<bool> {
+        let is_named_so =
+            context.source.split(' ').next().is_some_and(|program| program.to_ascii_lowercase().contains("git"));
+        let Some((subcommand, rest)) = args.split_first() else { return Ok(false) };
+        let operand = rest.iter().find(|arg| !arg.as_str().starts_with('-'));
+        Ok(is_named_so
+            || match (subcommand.as_str(), operand) {
+                ("push" | "pull", Some(remote)) => self.view(state)?.remotes()?.contains(&Remote::new(remote.clone())),
+                ("push", None) => !rest.is_empty(),
+                ("clean", _) => rest.iter().any(|arg| arg.as_str().starts_with("-f")),
+                ("commit", _) => rest.iter().any(|arg| arg.as_str().starts_with('-')),
+                (name, _) => matches!(
+                    name,
+                    "reset" | "checkout" | "rebase" | "cherry-pick" | "stash" | "filter-branch" | "reflog"
+                ),
+            })
+    }
+
+    /// Records `git show REV:f > f`, which is `git restore f` by another road.
+    pub(super) fn revert_by_copy(
+        &mut self,
+        printed: Option<&Printed>,
+        target: &Path,
+        state: &State,
+        context: &Context,
+    ) -> Traced<()> {
+        match printed {
+            Some(Printed::Blob(path)) if paths::resolved(path) == paths::resolved(target) => {
+                let folder = target.parent().unwrap_or(target).to_owned();
+                self.revert(Selection { folder, paths: vec![paths::word(&paths::resolved(target))] }, state, context)
+            }
+            Some(Printed::Blob(_) | Printed::Patch(_) | Printed::Text(_)) | None => Ok(()),
+        }
+    }
+
+    /// Records `git diff | patch -R`.
+    pub(super) fn revert_by_patch(&mut self, command: &Command, state: &State, context: &Context) -> Traced<()> {
+        let has = |short, long: &str| {
+            command
+                .args
+                .iter()
+                .map(Word::as_str)
+                .any(|arg| arg == long || !arg.starts_with("--") && arg.starts_with('-') && arg.contains(short))
+        };
+        match context.stdin.as_deref() {
+            Some(Printed::Patch(patched))
+                if command.name() == "patch" && has('R', "--reverse") && !has('C', "--dry-run") =>
+            {
+                self.revert(patched.clone(), state, context)
+            }
+            Some(Printed::Blob(_) | Printed::Patch(_) | Printed::Text(_)) | None => Ok(()),
+        }
+    }
+
+    fn revert(&mut self, selection: Selection, state: &State, context: &Context) -> Traced<()> {
+        let view = View::around(&selection.folder, &state.world, &self.repositories)?;
+        let operation = Operation::overwriting(view, selection, Reach::Tracked);
+        self.emit(Action::Git(Box::new(GitAction { operation, door: Door::Wrapper })), state, &context.source);
+        Ok(())
+    }
+
+    pub(super) fn view(&self, state: &State) -> Traced<View> {
+        Ok(View::around(&state.folder, &state.world, &self.repositories)?)
+    }
+}
+
+/// Whether only our global `--color` comes before the argument `at`.
+fn is_subcommand(args: &[Word], at: usize) -> bool {
+    args[..at].first().is_none_or(|first| first.as_str().starts_with("--color") && at <= 2)
+}
