@@ -10,12 +10,16 @@
 pub mod audit;
 pub mod check;
 pub mod cli;
+pub mod deny_entries;
 pub mod directive;
 pub mod doctor;
 pub mod environment;
 pub mod forge;
 pub mod git;
+pub mod guard;
+pub mod hook;
 pub mod limits;
+pub mod overview;
 pub mod paths;
 pub mod pattern;
 pub mod platform;

@@ -1,7 +1,5 @@
 //! How a command ends.
 
-use std::process::ExitCode;
-
 /// The exit status of a command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -13,9 +11,9 @@ pub enum Status {
     Failed = 2,
 }
 
-impl From<Status> for ExitCode {
+impl From<Status> for std::ffi::c_int {
     fn from(status: Status) -> Self {
-        Self::from(status as u8)
+        status as Self
     }
 }
 

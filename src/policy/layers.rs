@@ -100,7 +100,7 @@ impl Policy {
         if !repository.has_remote()? {
             return Ok(None);
         }
-        let root = repository.main_work_tree().unwrap_or(repository.root());
+        let root = repository.home();
         let user = user.clone()?.filter(|user| !user.leaves_alone(root, repository.env().home()));
         Ok(user.map(|user| Self { model: user.project.branching_model, ..Self::base(Some(user)) }))
     }
@@ -108,6 +108,12 @@ impl Policy {
     /// The base rules, at the levels that the user's file gives them.
     pub fn base(user: Option<Rc<PolicyFile>>) -> Self {
         Self { reason: Reason::User, model: None, user, own: None, vergil: None }
+    }
+
+    /// This policy, under `model` if it names none.
+    #[must_use]
+    pub fn or_model(self, model: Model) -> Self {
+        Self { model: self.model.or(Some(model)), ..self }
     }
 
     /// The policy files that apply, the user's first.

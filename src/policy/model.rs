@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::RuleId;
 use crate::git::{Branch, Config};
 use crate::shell::Word;
 
@@ -110,6 +111,20 @@ impl Naming {
         let is_slug = |slug: &str| !slug.is_empty() && slug.chars().all(|c| is_slug_char(c) || Word::is_gap(c));
         let is_shaped = !number.is_empty() && slug.strip_prefix('-').is_some_and(is_slug);
         !is_shaped && !slug.starts_with(Word::is_gap)
+    }
+
+    /// The first naming rule that `branch` breaks among those that are `in_force`, and how.
+    pub fn fault(&self, branch: &Branch, in_force: impl Fn(RuleId) -> bool) -> Option<(RuleId, String)> {
+        if !self.allows_prefix(branch) && in_force(RuleId::BranchPrefix) {
+            let allowed = self.prefixes.as_deref().unwrap_or_default().join(", ");
+            return Some((
+                RuleId::BranchPrefix,
+                format!("{branch} does not start with a prefix that {} allows: {allowed}.", self.model),
+            ));
+        }
+        let shape = "<prefix>/<issue number>-<slug>, as in feature/42-add-caching";
+        (self.lacks_issue_number(branch) && in_force(RuleId::IssueNumber))
+            .then(|| (RuleId::IssueNumber, format!("{branch} is not shaped {shape}.")))
     }
 
     /// An allowed name that is as close to `branch` as can be, with a stand-in issue number if it needs one.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Model, PolicyError, PolicyFile};
+use super::{Model, PolicyError, PolicyFile, Project, VERGIL_FILE};
 use crate::git::{Branch, GitError, Remote, Repository};
 use crate::paths;
 
@@ -10,6 +10,11 @@ use crate::paths;
 pub fn suggest_model(repository: &Repository) -> Result<(Model, &'static str), GitError> {
     if repository.config()?.has_gitflow() {
         return Ok((Model::Gitflow, "git flow is set up here"));
+    }
+    if let Ok(Some(PolicyFile { project: Project { branching_model: Some(model), .. }, .. })) =
+        PolicyFile::load(&repository.root().join(VERGIL_FILE))
+    {
+        return Ok((model, "vergil.toml names it"));
     }
     let origin = Remote::new("origin");
     let has_any = |prefix: &str| -> Result<bool, GitError> {

@@ -1,0 +1,150 @@
+//! From a call to a verdict. The hook, the wrappers, the gate and `explain` are all doors to this.
+
+pub mod gate;
+mod verdict;
+pub mod wrapper;
+
+use std::path::Path;
+use std::rc::Rc;
+use std::time::SystemTime;
+
+use serde_json::{Value, json};
+
+pub use self::verdict::Verdict;
+use crate::environment::Environment;
+use crate::git::Repositories;
+use crate::policy::{LayerError, Level};
+use crate::rules::{self, Finding, Jurisdiction, Reach};
+use crate::shell::Word;
+use crate::state::{log, overrides};
+use crate::trace::{Action, Door, Trace, TraceError, Tracer};
+
+/// A call cannot be judged, and so must not run.
+#[derive(Debug, thiserror::Error)]
+pub enum GuardError {
+    #[error(transparent)]
+    Trace(#[from] TraceError),
+    #[error(transparent)]
+    Policy(#[from] LayerError),
+}
+
+/// Judges calls that start in one folder.
+#[derive(Debug)]
+pub struct Guard {
+    jurisdiction: Jurisdiction,
+    session: Option<String>,
+}
+
+impl Guard {
+    pub fn new(env: &Environment, cwd: &Path, reach: Reach) -> Self {
+        Self { jurisdiction: Jurisdiction::new(Rc::new(Repositories::new(env)), cwd, reach), session: None }
+    }
+
+    /// For calls of the Claude Code session `id`.
+    #[must_use]
+    pub fn in_session(self, id: Option<&str>) -> Self {
+        Self { session: id.map(str::to_owned), ..self }
+    }
+
+    pub fn jurisdiction(&self) -> &Jurisdiction {
+        &self.jurisdiction
+    }
+
+    /// Whether any rule is in force where calls start. If none is, even input that cannot be read passes.
+    pub fn has_rules(&self) -> bool {
+        !matches!(self.jurisdiction.here(), Ok(None))
+    }
+
+    /// Judges a tool call by every rule.
+    pub fn tool(&self, tool: &str, input: &Value) -> Result<Verdict, GuardError> {
+        let trace = match self.tracer().tool(tool, input, &self.jurisdiction.cwd) {
+            Err(_) if !self.has_rules() => return Ok(Verdict::default()),
+            traced => traced?,
+        };
+        let findings = self.findings(&trace)?;
+        Ok(self.verdict(trace, findings))
+    }
+
+    /// Judges a program that is about to start, by the built-in rules that `applies` picks.
+    pub fn program(
+        &self,
+        words: &[Word],
+        door: Door,
+        applies: impl Fn(&Finding) -> bool,
+    ) -> Result<Verdict, GuardError> {
+        let trace = match self.tracer().program(words, &self.jurisdiction.cwd, door) {
+            Err(_) if !self.has_rules() => return Ok(Verdict::default()),
+            traced => traced?,
+        };
+        let findings = rules::built_in(&trace, &self.jurisdiction)?.into_iter().filter(applies).collect();
+        Ok(self.verdict(trace, findings))
+    }
+
+    /// The names of the rules that a person can lift here.
+    pub fn rule_names(&self) -> Result<Vec<String>, GuardError> {
+        Ok(<crate::policy::RuleId as strum::IntoEnumIterator>::iter().map(|rule| rule.to_string()).collect())
+    }
+
+    /// Writes what `verdict` says to the log. A log that cannot be written changes nothing.
+    pub fn log(&self, verdict: &Verdict) {
+        let decided = verdict.decisive().map(|finding| (log::Outcome::from(finding.level), finding));
+        let entries = decided.chain(verdict.lifted.iter().map(|finding| (log::Outcome::Override, finding))).map(
+            |(outcome, finding)| {
+                let place = self
+                    .repository_of(&verdict.trace, finding)
+                    .map_or(self.jurisdiction.cwd.clone(), |found| found.home().to_owned());
+                log::Entry::new(outcome, &place, &finding.rule.to_string(), &verdict.trace.steps[finding.step].source)
+            },
+        );
+        let _ = log::append(self.env(), &entries.collect::<Vec<_>>());
+    }
+
+    fn env(&self) -> &Environment {
+        &self.jurisdiction.repositories.env
+    }
+
+    fn tracer(&self) -> Tracer {
+        Tracer::new(&self.jurisdiction.repositories)
+    }
+
+    fn findings(&self, trace: &Trace) -> Result<Vec<Finding>, GuardError> {
+        Ok(rules::built_in(trace, &self.jurisdiction)?)
+    }
+
+    fn verdict(&self, trace: Trace, mut findings: Vec<Finding>) -> Verdict {
+        let mut lifted = Vec::new();
+        if !findings.is_empty() {
+            // Overrides that cannot be read lift nothing.
+            let overrides = overrides::active(self.env(), SystemTime::now()).unwrap_or_default();
+            let is_lifted = |finding: &mut Finding| {
+                let lifts = |found: &overrides::Override| {
+                    found.rule == finding.rule.to_string()
+                        && self.repository_of(&trace, finding).is_some_and(|repository| found.is_for(&repository))
+                };
+                overrides.iter().any(lifts)
+            };
+            lifted = findings.extract_if(.., is_lifted).collect();
+        }
+        let mut verdict = Verdict::new(trace, findings, lifted);
+        for finding in verdict.decisive_mut() {
+            // The line as a whole is refused, so a replacement has to pass from where the line starts.
+            finding.instead.take_if(|command| !self.passes(command));
+        }
+        verdict
+    }
+
+    fn passes(&self, command: &str) -> bool {
+        let traced = self.tracer().tool("Bash", &json!({ "command": command }), &self.jurisdiction.cwd);
+        traced.is_ok_and(|trace| {
+            self.findings(&trace).is_ok_and(|findings| findings.iter().all(|finding| finding.level < Level::Ask))
+        })
+    }
+
+    fn repository_of(&self, trace: &Trace, finding: &Finding) -> Option<Rc<crate::git::Repository>> {
+        let acted_on = match &trace.steps[finding.step].action {
+            Action::Git(git) => git.operation.view.place.disk.clone(),
+            Action::Tool(_) | Action::Run(_) | Action::File(_) | Action::Forge(_) | Action::Unreadable(_) => None,
+        };
+        acted_on.or_else(|| self.jurisdiction.repositories.around(&self.jurisdiction.cwd).unwrap_or_default())
+    }
+}

@@ -1,0 +1,234 @@
+//! What the guard sees in a command, for a person or as JSON.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::rc::Rc;
+
+use serde::Serialize;
+
+use super::style::{BAD, CAUTION, FAINT, GOOD, HINT, STRONG, paint};
+use crate::deny_entries::DenyEntry;
+use crate::forge;
+use crate::git::{Discard, Effect, PlaceKind, View};
+use crate::guard::Verdict;
+use crate::paths;
+use crate::policy::{LayerError, Level};
+use crate::rules::{Finding, Governed};
+use crate::shell::Word;
+use crate::text::printable;
+use crate::trace::{Access, Action, Step};
+
+/// A verdict with its reasons.
+#[derive(Debug, Serialize)]
+pub struct Explanation {
+    verdict: String,
+    /// Why the rules apply here, or that they do not.
+    policy: String,
+    actions: Vec<ExplainedAction>,
+    /// Deny entries of Claude Code's settings that match, whatever the verdict.
+    deny_entries: Vec<DenyEntry>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize)]
+struct ExplainedAction {
+    command: String,
+    does: Vec<String>,
+    repository: Option<String>,
+    branch: Option<String>,
+    findings: Vec<ExplainedFinding>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize)]
+struct ExplainedFinding {
+    rule: String,
+    level: Level,
+    origin: String,
+    /// Whether an override lifts it.
+    lifted: bool,
+    fact: String,
+    reason: Option<String>,
+    instead: Option<String>,
+}
+
+impl Explanation {
+    pub fn new(
+        verdict: &Verdict,
+        here: &Result<Option<Rc<Governed>>, LayerError>,
+        deny_entries: Vec<DenyEntry>,
+        home: Option<&Path>,
+    ) -> Self {
+        let mut actions: Vec<ExplainedAction> = Vec::new();
+        let steps = &verdict.trace.steps;
+        for (index, step) in steps.iter().enumerate() {
+            let is_covered =
+                matches!(steps.get(index + 1).map(|next| &next.action), Some(Action::Git(_) | Action::Forge(_)));
+            let findings = verdict
+                .findings
+                .iter()
+                .map(|finding| (finding, false))
+                .chain(verdict.lifted.iter().map(|finding| (finding, true)));
+            let findings: Vec<_> = findings
+                .filter(|(finding, _)| finding.step == index)
+                .map(|(finding, lifted)| explained(finding, lifted))
+                .collect();
+            if findings.is_empty()
+                && (matches!(step.action, Action::Tool(_)) || is_covered && matches!(step.action, Action::Run(_)))
+            {
+                continue;
+            }
+            let view = match &step.action {
+                Action::Git(git) => Some(&git.operation.view),
+                Action::Forge(forge) => Some(&forge.view),
+                Action::Tool(_) | Action::Run(_) | Action::File(_) | Action::Unreadable(_) => None,
+            };
+            let view = view.filter(|view| view.place.kind != PlaceKind::Outside);
+            let repository = view.map(|view| shown_path(&view.place.root, home));
+            let action = ExplainedAction {
+                command: printable(&step.source),
+                does: does(step, home),
+                repository,
+                branch: view.map(branch_of),
+                findings,
+            };
+            match actions.last_mut() {
+                Some(last) if *last == action => {}
+                Some(last)
+                    if last.command == action.command && (last.repository.is_none() || action.repository.is_none()) =>
+                {
+                    last.extend(action)
+                }
+                Some(_) | None => actions.push(action),
+            }
+        }
+        let verdict = if verdict.level() == Level::Off { "pass".to_owned() } else { verdict.level().to_string() };
+        let policy = match here {
+            Ok(Some(governed)) => {
+                let rules = governed
+                    .policy
+                    .model
+                    .map_or("the base rules apply".to_owned(), |model| format!("the base and {model} rules apply"));
+                format!("{rules} to this repository, because {}", super::policy::reason(&governed.policy.reason, home))
+            }
+            Ok(None) => "this folder is not in a managed repository".to_owned(),
+            Err(error) => format!("broken: {}", printable(&error.to_string())),
+        };
+        Self { verdict, policy, actions, deny_entries }
+    }
+
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        for ExplainedAction { command, does, repository, branch, findings } in &self.actions {
+            let place = repository
+                .as_ref()
+                .zip(branch.as_ref())
+                .map(|(repository, branch)| format!("  in {repository} on {branch}"));
+            let _ = writeln!(text, "{}{}", paint(STRONG, command), paint(FAINT, place.unwrap_or_default()));
+            does.iter().for_each(|what| text.push_str(&format!("  {what}\n")));
+            for ExplainedFinding { rule, level, origin, lifted, fact, reason, instead } in findings {
+                let level = if *lifted {
+                    paint(HINT, "lifted")
+                } else {
+                    paint(if *level == Level::Deny { BAD } else { CAUTION }, level)
+                };
+                let _ = writeln!(text, "  {level} {rule} {}\n    {fact}", paint(FAINT, format_args!("({origin})")));
+                reason.iter().for_each(|reason| text.push_str(&format!("    {reason}\n")));
+                instead.iter().for_each(|command| text.push_str(&format!("    Instead: {}\n", paint(HINT, command))));
+            }
+        }
+        let style = match self.verdict.as_str() {
+            "pass" => GOOD,
+            "deny" => BAD,
+            _ => CAUTION,
+        };
+        let _ = writeln!(text, "\nVerdict: {}\nPolicy:  {}", paint(style, &self.verdict), self.policy);
+        for DenyEntry { entry, file } in &self.deny_entries {
+            let _ = writeln!(text, "Claude Code itself refuses it, by the deny entry {} in {file}.", printable(entry));
+        }
+        text.trim_start().to_owned()
+    }
+}
+
+impl ExplainedAction {
+    fn extend(&mut self, more: Self) {
+        self.does.extend(more.does);
+        self.does.dedup();
+        self.findings.extend(more.findings);
+        self.repository = self.repository.take().or(more.repository);
+        self.branch = self.branch.take().or(more.branch);
+    }
+}
+
+fn explained(finding: &Finding, lifted: bool) -> ExplainedFinding {
+    let reason = match &finding.rule {
+        crate::rules::RuleName::BuiltIn(rule) => Some(rule.reason()),
+        crate::rules::RuleName::Custom(_) => finding.quote.as_deref().map(|quote| format!("\"{}\"", printable(quote))),
+    };
+    ExplainedFinding {
+        rule: printable(&finding.rule.to_string()),
+        level: finding.level,
+        origin: printable(&finding.origin.to_string()),
+        lifted,
+        fact: printable(&finding.fact),
+        reason,
+        instead: finding.instead.as_deref().map(printable),
+    }
+}
+
+fn branch_of(view: &View) -> String {
+    match view.branch() {
+        Ok(Some(branch)) => printable(&branch.to_string()),
+        Ok(None) => "a detached HEAD".to_owned(),
+        Err(_) => "a branch that cannot be read".to_owned(),
+    }
+}
+
+fn shown_path(path: &Path, home: Option<&Path>) -> String {
+    Word::from(paths::abbreviated(&paths::normalized(path), home)).to_string()
+}
+
+fn does(step: &Step, home: Option<&Path>) -> Vec<String> {
+    let one = match &step.action {
+        Action::Tool(tool) => format!("uses the {tool} tool"),
+        Action::Run(command) => format!("runs {}", Word::from(command.name())),
+        Action::File(file) => {
+            let verb = match file.access {
+                Access::Read => "reads",
+                Access::Write(_) => "writes",
+                Access::Delete => "deletes",
+            };
+            format!("{verb} {}", shown_path(&file.path, home))
+        }
+        Action::Git(git) if git.operation.effects.is_empty() => {
+            format!("runs git {}, which no rule about refs or changes covers", git.operation.subcommand)
+        }
+        Action::Git(git) => {
+            return git.operation.effects.iter().map(|effect| printable(&effect_text(effect))).collect();
+        }
+        Action::Forge(forge) => match &forge.change {
+            None => "calls GitHub".to_owned(),
+            Some(forge::Change::Branch(Some(branch))) => format!("writes to {branch} on GitHub"),
+            Some(_) => "changes the repository on GitHub".to_owned(),
+        },
+        Action::Unreadable(unreadable) => format!("cannot be read: {}", unreadable.reason),
+    };
+    vec![printable(&one)]
+}
+
+fn effect_text(effect: &Effect) -> String {
+    match effect {
+        Effect::Commit => "commits".to_owned(),
+        Effect::Move { branch, .. } => format!("moves the branch {branch}"),
+        Effect::Delete { branch, .. } => format!("removes the branch {branch}"),
+        Effect::Name(branch) => format!("starts work on {branch}"),
+        Effect::Push(push) if push.deletes => format!("deletes {} on the remote", push.branch),
+        Effect::Push(push) => format!("pushes to {} on the remote", push.branch),
+        Effect::Force(_) => "forces the push".to_owned(),
+        Effect::SkipHooks(_) => "skips git hooks".to_owned(),
+        Effect::Discard(Discard::Clean) => "deletes untracked files".to_owned(),
+        Effect::Discard(Discard::HardReset | Discard::Overwrite(_)) => "overwrites files in the work tree".to_owned(),
+        Effect::DropStash => "drops stashed changes".to_owned(),
+        Effect::Rewrite(_) => "rewrites history".to_owned(),
+        Effect::FinishFlow => "merges into the long-lived branches".to_owned(),
+        Effect::Unknown(_) => "does something that cannot be known".to_owned(),
+    }
+}

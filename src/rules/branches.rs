@@ -1,0 +1,70 @@
+//! `protected-commit`, `protected-delete` and `drop-commits`: local branches and stashes.
+
+use super::check::{Check, Checked};
+use crate::git::{Branch, Deletion, Effect, Operation, Remote};
+use crate::policy::{Likelihood, RuleId};
+use crate::shell::Word;
+
+impl Check<'_> {
+    pub fn move_branch(&mut self, branch: &Branch, source: Option<&Word>) -> Checked {
+        let may_be_sync = |source: &Word| {
+            source.known().is_none() && source.could_be(&format!("{}/{}", Remote::new("origin"), branch.as_str()))
+        };
+        match self.standing(branch)? {
+            Likelihood::No => {}
+            Likelihood::Maybe => self.unresolved(RuleId::ProtectedCommit, "which branch this changes"),
+            Likelihood::Yes if source.is_some_and(may_be_sync) => {
+                self.unresolved(RuleId::ProtectedCommit, &format!("what {branch} would be moved to"))
+            }
+            Likelihood::Yes => {
+                let remedy = if self.view.rebasing()?.is_some() {
+                    self.remedy("Give up this rebase, and do the work on a branch.", ["rebase", "--abort"])
+                } else if self.is_on_protected()? {
+                    self.start_branch("Do the work on a branch, and bring it in by pull request.")?
+                } else {
+                    self.remedy("Push the work branch and open a pull request.", ["push", "-u", "origin", "HEAD"])
+                };
+                self.report(RuleId::ProtectedCommit, format!("It would change {branch}, a protected branch."), remedy);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn delete_branch(&mut self, branch: &Branch, how: Deletion, operation: &Operation) -> Checked {
+        match (self.standing(branch)?, how) {
+            (Likelihood::Yes, _) => {
+                let verb = if how == Deletion::Renamed { "rename" } else { "delete" };
+                let remedy =
+                    self.start_branch(&format!("Leave {branch} as it is. For work of your own, start a branch."))?;
+                self.report(RuleId::ProtectedDelete, format!("It would {verb} {branch}, a protected branch."), remedy);
+            }
+            (Likelihood::Maybe, Deletion::Forced | Deletion::Renamed) => {
+                self.unresolved(RuleId::ProtectedDelete, "which branch goes")
+            }
+            (Likelihood::No, Deletion::Forced) if branch.word().known().is_none() && !self.view.made(branch) => {
+                self.unresolved(RuleId::DropCommits, "which branch goes");
+            }
+            (Likelihood::No, Deletion::Forced) if self.is_on(RuleId::DropCommits) => {
+                let deleted = operation
+                    .effects
+                    .iter()
+                    .filter_map(|effect| if let Effect::Delete { branch, .. } = effect { Some(branch) } else { None });
+                if self.view.would_orphan(branch, &deleted.collect::<Vec<_>>())? {
+                    let remedy = self.remedy("Delete it only if it is merged.", ["branch", "-d", branch.as_str()]);
+                    self.report(
+                        RuleId::DropCommits,
+                        format!("{branch} has commits that are on no other branch or tag."),
+                        remedy,
+                    );
+                }
+            }
+            (Likelihood::No | Likelihood::Maybe, _) => {}
+        }
+        Ok(())
+    }
+
+    pub fn drop_stash(&mut self) {
+        let remedy = self.remedy("Leave the stash where it is, or look at what it holds.", ["stash", "list", "--stat"]);
+        self.report(RuleId::DropCommits, "A stash may be the only copy of somebody's changes.".to_owned(), remedy);
+    }
+}

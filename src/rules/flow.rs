@@ -1,0 +1,108 @@
+//! The flow rules: where a commit may be made, and what a branch may be called.
+
+use super::check::{Check, Checked, Remedy};
+use crate::git::{Branch, GitError, Head, Operation, PlaceKind};
+use crate::policy::{Likelihood, Model, Naming, RuleId};
+use crate::shell::Word;
+use crate::trace::Door;
+
+/// The folder whose presence asks for one work tree per branch.
+const WORKTREES: &str = ".worktrees";
+
+impl Check<'_> {
+    /// The five checks of a commit, in order, up to the first that fails.
+    pub fn commit(&mut self) -> Checked {
+        let branch = if self.door == Door::Commit { self.view.head()?.branch() } else { self.view.branch()? };
+        let Some(branch) = branch else {
+            let fact = "HEAD is detached, so the commit would be on no branch.".to_owned();
+            let remedy = if self.view.rebasing()?.is_some() {
+                self.remedy("Stage the changes and go on with the rebase.", ["rebase", "--continue"])
+            } else {
+                self.start_branch("Start a branch here first.")?
+            };
+            self.report(RuleId::DetachedHead, fact, remedy);
+            return Ok(());
+        };
+        if self.standing(&branch)? != Likelihood::No {
+            let is_exempt = self.view.is_unborn(&branch)? || self.view.is_finishing_sync(&branch)?;
+            return if is_exempt { Ok(()) } else { self.move_branch(&branch, None) };
+        }
+        let Some(naming) = self.governed.naming()? else { return Ok(()) };
+        if let Some((rule, fact)) = self.misnamed(naming, &branch)? {
+            if !self.view.is_empty()? {
+                let remedy =
+                    self.remedy("Rename the branch first.", ["branch", "-m", naming.suggest(Some(&branch)).as_str()]);
+                self.report(rule, fact, remedy);
+            }
+            return Ok(());
+        }
+        let is_main_tree = self.view.place.kind == PlaceKind::Existing
+            && self.view.place.tree_on_disk().is_some_and(|disk| !disk.is_linked());
+        if let Some((_, name)) =
+            naming.split_work(&branch).filter(|_| is_main_tree && self.view.place.root.join(WORKTREES).is_dir())
+        {
+            let folder = self.view.place.root.join(WORKTREES).join(name.replace('/', "-"));
+            let mut remedy = self.remedy(
+                "Stash the changes, leave the branch, and pop them in a work tree of its own.",
+                ["stash", "-u"],
+            );
+            let leave = self.remedy("", ["switch", "--detach"]).command;
+            let add = self
+                .remedy("", [Word::from("worktree"), "add".into(), crate::paths::word(&folder), branch.word().clone()])
+                .command;
+            remedy.command = Some([remedy.command, leave, add].into_iter().flatten().collect::<Vec<_>>().join(" && "));
+            self.report(
+                RuleId::MainWorktree,
+                format!("This is the main work tree, and work on {branch} belongs under {WORKTREES}/."),
+                remedy,
+            );
+        }
+        Ok(())
+    }
+
+    /// Judges a name when it is given, so that the agent hears of it before doing the work.
+    pub fn new_name(&mut self, branch: &Branch, operation: &Operation) -> Checked {
+        let Some(naming) = self.governed.naming()? else { return Ok(()) };
+        if let Some((rule, fact)) = self.misnamed(naming, branch)?
+            && self.standing(branch)? == Likelihood::No
+        {
+            let better = naming.suggest(Some(branch));
+            let renamed = |word: Word| match word.as_str().strip_suffix(branch.as_str()) {
+                Some(option) if option.is_empty() || option.starts_with("--") => {
+                    format!("{option}{}", better.as_str()).into()
+                }
+                Some(_) | None => word,
+            };
+            let remedy =
+                self.remedy("Use a name that fits.", Self::reworded(operation, &[], &[]).into_iter().map(renamed));
+            self.report(rule, fact, remedy);
+        }
+        Ok(())
+    }
+
+    pub fn finish_flow(&mut self) {
+        let remedy = self.remedy(
+            "Push the branch and open a pull request, unless the user asked for this.",
+            ["push", "-u", "origin", "HEAD"],
+        );
+        self.report(RuleId::FlowFinish, "It merges into protected branches without a review.".to_owned(), remedy);
+    }
+
+    /// `advice`, with the command that starts a well-named branch here.
+    pub fn start_branch(&self, advice: &str) -> Result<Remedy, GitError> {
+        let name =
+            self.governed.naming()?.map_or_else(|| Branch::new("feature/short-name"), |naming| naming.suggest(None));
+        Ok(self.remedy(advice, ["switch", "--no-track", "-c", name.as_str()]))
+    }
+
+    fn misnamed(&self, naming: &Naming, branch: &Branch) -> Result<Option<(RuleId, String)>, GitError> {
+        let Some(fault) = naming.fault(branch, |rule| self.is_on(rule)) else { return Ok(None) };
+        let is_given = branch.as_str().starts_with("worktree-") || !self.view.remotes_with(branch)?.is_empty();
+        Ok((naming.model != Model::Gitflow || !is_given).then_some(fault))
+    }
+
+    /// Whether the branch that is checked out is a protected one.
+    pub fn is_on_protected(&self) -> Result<bool, GitError> {
+        Ok(matches!(self.view.head()?, Head::On(branch) if self.standing(&branch)? != Likelihood::No))
+    }
+}

@@ -1,0 +1,60 @@
+//! `protected-push` and `force-push`.
+
+use super::check::{Check, Checked};
+use crate::git::{Forcing, Operation, Push, Route};
+use crate::policy::{Level, Likelihood, RuleId};
+use crate::shell::Word;
+
+impl Check<'_> {
+    pub fn push(&mut self, push: &Push) -> Checked {
+        let Push { remote, branch, deletes, route } = push;
+        match self.standing(branch)? {
+            Likelihood::No => return Ok(()),
+            Likelihood::Maybe => {
+                self.unresolved(RuleId::ProtectedPush, "which branch this pushes to");
+                return Ok(());
+            }
+            Likelihood::Yes => {}
+        }
+        let is_named = self.view.remotes()?.contains(remote);
+        let target = if is_named { format!("{remote}/{branch}") } else { format!("{branch} on another repository") };
+        let reason = match route {
+            Route::Named => "a protected branch",
+            Route::CurrentBranch => "since the protected branch is the one checked out",
+            Route::Upstream => "the upstream of this branch",
+            Route::Matching => "since every branch that the remote also has is pushed",
+            Route::Configured => "where this remote's `push` setting sends it",
+            Route::Every => "along with the other branches",
+        };
+        let is_first = !deletes && self.view.is_new_remote(remote)?;
+        let fact = match (deletes, is_first) {
+            (true, _) => format!("It would delete {target}, a protected branch."),
+            (false, true) => format!("It creates {target}, a protected branch, on a remote that has no branches yet."),
+            (false, false) => format!("It goes to {target}, {reason}."),
+        };
+        let remedy = if self.is_on_protected()? || self.view.head()?.branch().is_none() {
+            self.start_branch("Move the work to a branch, push that and open a pull request.")?
+        } else {
+            let remote = if is_named { remote.as_str() } else { "origin" };
+            self.remedy("Push this branch under its own name and open a pull request.", ["push", "-u", remote, "HEAD"])
+        };
+        self.report_at_most(if is_first { Level::Ask } else { Level::Deny }, RuleId::ProtectedPush, fact, remedy);
+        Ok(())
+    }
+
+    pub fn force(&mut self, how: Forcing, operation: &Operation) {
+        let (fact, remedy) = match how {
+            Forcing::Force | Forcing::PlusRefspec => {
+                let leased = Self::reworded(operation, &["force", "force-with-lease"], &["--force-with-lease"]);
+                let unforced = leased.iter().map(|word| Word::from(word.as_str().trim_start_matches('+')));
+                let remedy = self.remedy("On a work branch, force only what you have already seen.", unforced);
+                ("A forced push overwrites whatever others have pushed.", remedy)
+            }
+            Forcing::Mirror | Forcing::Prune => {
+                let remedy = self.remedy("Push the branches you mean by name.", ["push", "-u", "origin", "HEAD"]);
+                ("It deletes the remote's branches that are not here.", remedy)
+            }
+        };
+        self.report(RuleId::ForcePush, fact.to_owned(), remedy);
+    }
+}
