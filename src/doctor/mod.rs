@@ -20,7 +20,7 @@ use crate::audit::Scope;
 use crate::environment::Environment;
 use crate::git::{GitError, Repository};
 use crate::paths;
-use crate::settings::Target;
+use crate::settings::{self, Target};
 
 /// The examination itself could not be made.
 #[derive(Debug, thiserror::Error)]
@@ -55,8 +55,8 @@ impl Doctor<'_> {
         let folder = self.cwd();
         let repository = Repository::discover(&folder, self.env)?;
         let root = repository.as_ref().map_or(&*folder, Repository::root);
-        let mut files = layers::own_files(self.env, &folder, root);
-        files.extend(layers::managed_files(&folder.join(managed)).map_err(DoctorError::Managed)?);
+        let mut files = settings::own_files(self.env, &folder, root);
+        files.extend(settings::managed_files(&folder.join(managed)).map_err(DoctorError::Managed)?);
         let (layers, mut checks) = self.read(files, root);
         let installed: Vec<&Layer> = layers.iter().filter(|layer| !layer.hooks.is_empty()).collect();
         checks.extend(installed.iter().flat_map(|layer| coverage::manifest(layer, self.env)));
@@ -81,7 +81,7 @@ impl Doctor<'_> {
     /// Tries what has just been installed into `target`. Only a hook that misbehaves is the install's own fault.
     pub fn smoke_test(&self, target: &Target) -> Result<Diagnosis, DoctorError> {
         let folder = target.root().map_or_else(|| self.cwd(), Path::to_owned);
-        let mut files = layers::own_files(self.env, &folder, &folder);
+        let mut files = settings::own_files(self.env, &folder, &folder);
         files.retain(|(scope, _)| *scope != target.scope);
         files.push((target.scope, target.file.clone()));
         files.sort_by_key(|(scope, _)| *scope);

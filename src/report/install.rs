@@ -56,7 +56,7 @@ impl Reporter<'_> {
                  The autoMode rules are left out: Claude Code does not read them from a project."
             }
             Scope::Local => {
-                "Guarded: this repository, for you alone. Keep the file out of git.\n\
+                "Guarded: this repository, for you alone.\n\
                  The autoMode rules are left out: Claude Code does not read them from a project."
             }
             Scope::Managed => {
@@ -79,6 +79,8 @@ impl Reporter<'_> {
                                  before the install; `--all` removes the manifest's too"
                 .to_owned(),
             Note::SharedPolicy(path) => format!("{} stays, since another install uses it", self.name(path)),
+            Note::Ignored(path) => format!("git ignores {}, so it will not reach your team", self.name(path)),
+            Note::NotIgnored(path) => format!("{} is yours alone; add it to .gitignore", self.name(path)),
             Note::NoPolicy => "this repository has no policy file; `gitflow-hooks init` writes one".to_owned(),
         });
         lines.map(|line| format!("{} {}", paint(CAUTION, "note:"), printable(&line))).collect::<Vec<_>>().join("\n")

@@ -29,7 +29,7 @@ pub struct Install<'a> {
     /// Where the program is.
     pub program: &'a Path,
     /// The per-rule scripts that the project should have. `None` leaves those that it has alone.
-    pub scripts: Option<&'a [Script]>,
+    pub per_rule: Option<&'a [Script]>,
 }
 
 impl Install<'_> {
@@ -44,7 +44,7 @@ impl Install<'_> {
         let selection = Selection::new(target.scope, policy.file.as_deref())?;
         let hooks: Vec<_> = current.items.iter().filter_map(|found| found.item.as_hook()).collect();
         let shim = Companion::shim(target, &hooks)?;
-        let scripts = Scripts::new(target, shim.as_ref(), self.scripts)?;
+        let scripts = Scripts::new(target, shim.as_ref(), self.per_rule)?;
         let launcher = self.launcher(env, shim.as_ref())?;
         let mut wanted: Vec<Entry> = selection.hooks.iter().map(|hook| Entry::of_hook(hook, &launcher)).collect();
         wanted.extend(scripts.entries());
@@ -73,6 +73,13 @@ impl Install<'_> {
         let unwanted = current.items.iter().filter(|found| selection.declined.contains(&found.item));
         let stuck = unwanted.filter(|found| !plan.removed.contains(&found.item));
         plan.notes.extend(stuck.map(|found| Note::NotOurs(found.item.clone())));
+        if !plan.patch.is_empty() {
+            plan.notes.extend(match (target.scope, target.is_ignored()) {
+                (Scope::Project, Some(true)) => Some(Note::Ignored(target.file.clone())),
+                (Scope::Local, Some(false)) => Some(Note::NotIgnored(target.file.clone())),
+                (_, _) => None,
+            });
+        }
         record_folders(&mut plan);
         Ok(plan)
     }

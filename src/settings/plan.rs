@@ -46,6 +46,10 @@ pub enum Note {
     Unrecorded,
     /// The user's policy file, which another install still needs.
     SharedPolicy(PathBuf),
+    /// Project settings that git would not commit.
+    Ignored(PathBuf),
+    /// Local settings that git would commit.
+    NotIgnored(PathBuf),
     /// The repository has no policy file, and this scope writes none.
     NoPolicy,
 }

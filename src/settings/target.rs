@@ -6,12 +6,12 @@ use std::rc::Rc;
 use super::SettingsError;
 use crate::audit::Scope;
 use crate::environment::Environment;
-use crate::git::Repository;
-use crate::policy::{Policy, PolicyFile, Reason};
+use crate::git::{self, GitError, Repository};
+use crate::policy::{Policy, PolicyFile, REPOSITORY_FILE, Reason};
 use crate::{paths, platform, text};
 
 /// The folder of a project's settings, relative to its root.
-pub const PROJECT_FOLDER: &str = ".claude";
+const PROJECT_FOLDER: &str = ".claude";
 /// The folder of managed drop-ins, relative to the managed folder.
 pub const DROP_INS: &str = "managed-settings.d";
 
@@ -108,8 +108,19 @@ impl Target {
     pub fn starter_policy(&self, env: &Environment) -> Option<PathBuf> {
         match self.scope {
             Scope::User => env.user_policy_file(),
-            Scope::Project => self.root().map(|root| root.join(crate::policy::REPOSITORY_FILE)),
+            Scope::Project => self.root().map(|root| root.join(REPOSITORY_FILE)),
             Scope::Local | Scope::Managed => None,
+        }
+    }
+
+    /// Whether git ignores the settings file. `None` outside a repository, and where git cannot say.
+    pub fn is_ignored(&self) -> Option<bool> {
+        let repository = self.repository.as_ref()?;
+        let arguments = ["check-ignore".as_ref(), "--".as_ref(), self.file.as_os_str()];
+        match git::query(repository.root(), repository.env(), &arguments) {
+            Ok(_) => Some(true),
+            Err(GitError::Failed { status: Some(1), .. }) => Some(false),
+            Err(_) => None,
         }
     }
 

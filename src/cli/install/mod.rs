@@ -24,7 +24,7 @@ pub fn run(args: &InstallArgs, env: &Environment, ui: &Ui) -> Result<Status, Com
     let target = args.dialogue.target(env)?;
     let program = std::env::current_exe()?;
     let reporter = args.dialogue.reporter(&target, env);
-    let install = Install { target: &target, program: &program, scripts: None };
+    let install = Install { target: &target, program: &program, per_rule: None };
     let remarks = [reporter.reach().to_owned()];
     match args.dialogue.run(&reporter, &remarks, || install.plan(env), env, ui)? {
         Ending::Stopped(status) => Ok(status),
