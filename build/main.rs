@@ -1,5 +1,7 @@
 //! Build steps that take work off the guard's start-up.
 
+#![expect(clippy::print_stdout, reason = "a build script talks to cargo on stdout")]
+
 mod vocabulary;
 
 use std::env;

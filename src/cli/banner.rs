@@ -35,7 +35,7 @@ pub fn run(args: &BannerArgs, env: &Environment, ui: &Ui) -> Result<Status, Comm
         Some(overview) if args.line => ui.result(banner::line(&overview))?,
         Some(overview) => ui.result(banner::boxed(&overview, width))?,
         None if Ui::is_interactive() && !args.line => {
-            ui.message("No rules are in force here. `gitflow-hooks init` writes a policy.")
+            ui.message("No rules are in force here. `gitflow-hooks init` writes a policy.");
         }
         None => {}
     }

@@ -112,7 +112,7 @@ impl Overwrite {
         for edit in self.view.tree().into_iter().flat_map(|tree| &tree.edits) {
             match edit {
                 TreeEdit::Unstash => {
-                    files = before_saving.pop().map_or_else(|| stashed(disk, &self.selection, &files), Ok)?
+                    files = before_saving.pop().map_or_else(|| stashed(disk, &self.selection, &files), Ok)?;
                 }
                 TreeEdit::Save { .. } => before_saving.push(files.clone()),
                 TreeEdit::Stage { .. } | TreeEdit::Unstage(_) | TreeEdit::CommitIndex => {}

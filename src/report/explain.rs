@@ -95,7 +95,7 @@ impl Explanation {
                 Some(last)
                     if last.command == action.command && (last.repository.is_none() || action.repository.is_none()) =>
                 {
-                    last.extend(action)
+                    last.extend(action);
                 }
                 Some(_) | None => actions.push(action),
             }

@@ -14,7 +14,7 @@ impl Check<'_> {
             Likelihood::No => {}
             Likelihood::Maybe => self.unresolved(RuleId::ProtectedCommit, "which branch this changes"),
             Likelihood::Yes if source.is_some_and(may_be_sync) => {
-                self.unresolved(RuleId::ProtectedCommit, &format!("what {branch} would be moved to"))
+                self.unresolved(RuleId::ProtectedCommit, &format!("what {branch} would be moved to"));
             }
             Likelihood::Yes => {
                 let remedy = if self.view.rebasing()?.is_some() {
@@ -39,7 +39,7 @@ impl Check<'_> {
                 self.report(RuleId::ProtectedDelete, format!("It would {verb} {branch}, a protected branch."), remedy);
             }
             (Likelihood::Maybe, Deletion::Forced | Deletion::Renamed) => {
-                self.unresolved(RuleId::ProtectedDelete, "which branch goes")
+                self.unresolved(RuleId::ProtectedDelete, "which branch goes");
             }
             (Likelihood::No, Deletion::Forced) if branch.word().known().is_none() && !self.view.made(branch) => {
                 self.unresolved(RuleId::DropCommits, "which branch goes");

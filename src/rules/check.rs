@@ -113,7 +113,7 @@ impl Check<'_> {
             Effect::Unknown(Hazard::Anything) => self.unresolved(RuleId::Unresolved, "what git is asked to do"),
             Effect::Unknown(Hazard::Force) => self.unresolved(RuleId::ForcePush, "an argument that may be an option"),
             Effect::Unknown(Hazard::HardReset) => {
-                self.unresolved(RuleId::DiscardWork, "an argument that may be `--hard`")
+                self.unresolved(RuleId::DiscardWork, "an argument that may be `--hard`");
             }
         }
         Ok(())

@@ -69,7 +69,7 @@ impl<'a> Lexer<'a> {
                     parts.extend(inner);
                 }
                 Some('<' | '>') if !quoted && self.rest().starts_with('(') => {
-                    parts.push(Part::Process(self.parenthesised(start)?))
+                    parts.push(Part::Process(self.parenthesised(start)?));
                 }
                 Some(other) => {
                     if end.is_none() && !quoted && "{,}".contains(other) {

@@ -173,10 +173,10 @@ fn by_syntax(name: &str, syntax: Syntax, mut args: &[Word]) -> Option<Wrapped> {
                 }
                 option if lists(syntax.folder, option) => folder = value,
                 "-u" | "--unset" if name == "env" => {
-                    variables.extend(value.map(|name| (name.as_str().to_owned(), None)))
+                    variables.extend(value.map(|name| (name.as_str().to_owned(), None)));
                 }
                 "-I" | "-J" | "-i" | "--replace" => {
-                    marker = Some(value.map_or("{}".to_owned(), |marker| marker.as_str().to_owned()))
+                    marker = Some(value.map_or("{}".to_owned(), |marker| marker.as_str().to_owned()));
                 }
                 _ => {}
             }

@@ -120,7 +120,7 @@ fn set_variables(name: &str, args: &[Word], state: &mut State) -> Option<Exit> {
         }
         "unset" if has('f') => operands.for_each(|name| drop(state.shell_mut().functions.remove(name.as_str()))),
         "unset" => operands.for_each(|name| {
-            drop(state.shell_mut().variables.insert(name.as_str().to_owned(), super::state::Variable::default()))
+            drop(state.shell_mut().variables.insert(name.as_str().to_owned(), super::state::Variable::default()));
         }),
         "let" => args.iter().for_each(|sum| forget_computed(sum.as_str(), state)),
         "mapfile" | "readarray" | "getopts" => {

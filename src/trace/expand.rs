@@ -181,7 +181,7 @@ impl Tracer {
         let is_unsure = !is_set && values.iter().any(|value| value.known().is_none());
         match &parameter.operator {
             Some((Operator::Default { .. } | Operator::Alternative, operand)) if is_unsure => {
-                drop(self.text(operand, state, context)?)
+                drop(self.text(operand, state, context)?);
             }
             Some((Operator::Default { assigns: true }, operand)) if !is_set => {
                 values = vec![self.text(operand, state, context)?];

@@ -33,9 +33,9 @@ impl Tracer {
             let (values, status) = self.assigned(assignment, &mut state, context)?;
             substituted = status.or(substituted);
             if words.is_empty() {
-                state.assign(&assignment.name, values)
+                state.assign(&assignment.name, values);
             } else {
-                state.export(&assignment.name, values.into_iter().next())
+                state.export(&assignment.name, values.into_iter().next());
             }
         }
         let mut flow = self.redirected(&simple.redirects, state, context, |tracer, state, context| {
@@ -229,18 +229,13 @@ impl Tracer {
         let input = context.stdin_text().unwrap_or_else(|| Word::unknown("standard input"));
         let context = &Context { stdin: None, ..context.clone() };
         let mut flow = Flow::of(state, Exit::Succeeds);
-        let commands: Vec<Vec<Word>> = match marker {
-            Some(marker) => {
-                let items = input.as_str().split(['\n', '\0']).map(str::trim).filter(|item| !item.is_empty());
-                items
-                    .map(|item| words.iter().map(|word| word.as_str().replace(marker, item).into()).collect())
-                    .collect()
-            }
-            None => {
-                let text = input.as_str().replace('\0', "\n");
-                let items = shlex::split(&text).unwrap_or_else(|| text.split_whitespace().map(str::to_owned).collect());
-                vec![words.iter().cloned().chain(items.into_iter().map(Word::from)).collect()]
-            }
+        let commands: Vec<Vec<Word>> = if let Some(marker) = marker {
+            let items = input.as_str().split(['\n', '\0']).map(str::trim).filter(|item| !item.is_empty());
+            items.map(|item| words.iter().map(|word| word.as_str().replace(marker, item).into()).collect()).collect()
+        } else {
+            let text = input.as_str().replace('\0', "\n");
+            let items = shlex::split(&text).unwrap_or_else(|| text.split_whitespace().map(str::to_owned).collect());
+            vec![words.iter().cloned().chain(items.into_iter().map(Word::from)).collect()]
         };
         for words in commands {
             for state in merged(flow.take_ongoing()?)? {

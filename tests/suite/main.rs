@@ -1,9 +1,11 @@
 //! The tests that run the built program.
 
 mod check;
+mod client;
 mod directives;
 mod doctor;
 mod guard;
+mod installer;
 mod self_protect;
 mod settings;
 mod support;

@@ -93,7 +93,7 @@ impl Simulation<'_> {
         match args.operands.iter().map(Word::as_str).collect::<Vec<_>>().as_slice() {
             ["HEAD", target] => self.view.check_out(Head::On(Branch::named(target)))?,
             [name, target] => {
-                Branch::of_ref(name).map_or(Ok(()), |branch| self.advance(&branch, &[(*target).into()]))?
+                Branch::of_ref(name).map_or(Ok(()), |branch| self.advance(&branch, &[(*target).into()]))?;
             }
             ["HEAD"] => match self.view.head()? {
                 Head::On(branch) => {

@@ -122,7 +122,7 @@ impl Simulation<'_> {
     pub(super) fn bisect(&mut self, args: &Arguments, words: &[Word]) -> Done {
         match words.split_first().map(|(verb, rest)| (verb.as_str(), rest)) {
             Some(("run", command)) => {
-                self.nested.push(Wrapped { reports_status: false, ..Wrapped::plain(Inner::Program(command.to_vec())) })
+                self.nested.push(Wrapped { reports_status: false, ..Wrapped::plain(Inner::Program(command.to_vec())) });
             }
             Some(("start", _)) if args.split().0.len() > 2 => self.view.check_out(Head::Detached)?,
             Some(("reset", [])) => {

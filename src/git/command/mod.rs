@@ -90,7 +90,7 @@ impl<'a> Simulation<'a> {
             "diff" => self.diff(args)?,
             "show" | "cat-file" => self.show(args),
             "add" | "stage" | "restore" | "clean" | "rm" | "checkout-index" | "read-tree" | "apply" => {
-                self.change_files(subcommand, args)
+                self.change_files(subcommand, args);
             }
             _ => self.maintain(subcommand, args),
         }

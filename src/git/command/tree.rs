@@ -41,7 +41,7 @@ impl Simulation<'_> {
                 self.overwrite(selection, Reach::Unstaged);
             }
             "read-tree" if args.has("reset") && args.has("u") => {
-                self.overwrite(Selection::whole(self.folder), Reach::Tracked)
+                self.overwrite(Selection::whole(self.folder), Reach::Tracked);
             }
             "apply" if args.has("reverse") && !args.has_any(&["cached", "check", "stat", "numstat", "summary"]) => {
                 if let Some(Printed::Patch(patched)) = self.around.stdin {
@@ -100,7 +100,8 @@ impl Simulation<'_> {
         if !matches!(verb, "foreach" | "update" | "deinit") {
             return Ok(());
         }
-        let mut folders = self.view.place.tree_on_disk().map_or(Ok(Vec::new()), |disk| disk.submodules())?;
+        let mut folders =
+            self.view.place.tree_on_disk().map_or(Ok(Vec::new()), super::super::repository::Repository::submodules)?;
         folders.retain(|folder| folder.join(".git").exists());
         if verb == "foreach" {
             let command = words

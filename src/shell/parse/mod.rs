@@ -102,7 +102,7 @@ impl<'a> Lowering<'a> {
                 Command::Binary(inner)
                     if link(inner.op).is_none() == is_pipe && !left.negated && left.redirects.is_empty() =>
                 {
-                    binary = inner
+                    binary = inner;
                 }
                 _ => break self.statement(left)?,
             }
