@@ -16,7 +16,7 @@ enum Arity {
     Required,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 struct Definition {
     /// The long name without `no-`, or else the letter.
     name: &'static str,
@@ -32,6 +32,8 @@ struct Given {
     name: &'static str,
     negated: bool,
     value: Option<Word>,
+    /// Its letter, if it was given by that.
+    letter: Option<Definition>,
 }
 
 /// A subcommand's arguments, sorted into options and operands.
@@ -98,7 +100,7 @@ impl Grammar {
                 };
                 let value =
                     attached.or_else(|| (found.arity == Arity::Required && !negated).then(|| words.next().cloned())?);
-                parsed.options.push(Given { name: found.name, negated, value });
+                parsed.options.push(Given { name: found.name, negated, value, letter: None });
             } else if let Some(letters) = text.strip_prefix('-').filter(|letters| !letters.is_empty()) {
                 self.cluster(letters, &mut words, &mut parsed);
             } else {
@@ -120,7 +122,7 @@ impl Grammar {
                 Arity::Required if rest.is_empty() => words.next().cloned(),
                 Arity::Required | Arity::Optional => Some(Word::from(rest)).filter(|_| !rest.is_empty()),
             };
-            parsed.options.push(Given { name: found.name, negated: found.negated, value });
+            parsed.options.push(Given { name: found.name, negated: found.negated, value, letter: Some(found) });
             if found.arity != Arity::Flag {
                 break;
             }
@@ -177,11 +179,27 @@ impl Arguments {
 
     /// The same arguments with every option in its long form, less the options `dropped`.
     pub fn spelled_out(&self, dropped: &[&str]) -> Vec<Word> {
+        self.words(dropped, |given| given.name.len() == 1)
+    }
+
+    /// The same arguments much as they were written, less the options `dropped`.
+    pub fn without(&self, dropped: &[&str]) -> Vec<Word> {
+        self.words(dropped, |_| true)
+    }
+
+    fn words(&self, dropped: &[&str], keeps_letter: impl Fn(&Given) -> bool) -> Vec<Word> {
         let kept = self.options.iter().filter(|given| !dropped.contains(&given.name));
-        let options = kept.flat_map(|Given { name, negated, value }| match (name.len(), value) {
-            (1, _) => [Some(format!("-{name}").into()), value.clone()],
-            (_, Some(value)) => [Some(format!("--{name}={}", value.as_str()).into()), None],
-            (_, None) => [Some(format!("--{}{name}", if *negated { "no-" } else { "" }).into()), None],
+        let options = kept.flat_map(|given| {
+            let (name, value) = (given.name, given.value.as_ref());
+            let (option, detached) = match (given.letter.filter(|_| keeps_letter(given)), value) {
+                (Some(found), Some(value)) if found.arity == Arity::Optional => {
+                    (format!("-{}{}", found.short, value.as_str()), None)
+                }
+                (Some(found), _) => (format!("-{}", found.short), value.cloned()),
+                (None, Some(value)) => (format!("--{name}={}", value.as_str()), None),
+                (None, None) => (format!("--{}{name}", if given.negated { "no-" } else { "" }), None),
+            };
+            [Some(Word::from(option)), detached]
         });
         let (before, after) = self.split();
         let separator = self.separator.map(|_| Word::from("--"));

@@ -19,10 +19,13 @@ impl Check<'_> {
             Likelihood::Yes => {
                 let remedy = if self.view.rebasing()?.is_some() {
                     self.remedy("Give up this rebase, and do the work on a branch.", ["rebase", "--abort"])
-                } else if self.is_on_protected()? {
-                    self.start_branch("Do the work on a branch, and bring it in by pull request.")?
+                } else if self.starts_on_work_branch()? {
+                    self.remedy(
+                        "Stay on the work branch, push it and open a pull request.",
+                        ["push", "-u", "origin", "HEAD"],
+                    )
                 } else {
-                    self.remedy("Push the work branch and open a pull request.", ["push", "-u", "origin", "HEAD"])
+                    self.start_branch("Do the work on a branch, and bring it in by pull request.")?
                 };
                 self.report(RuleId::ProtectedCommit, format!("It would change {branch}, a protected branch."), remedy);
             }

@@ -124,13 +124,13 @@ impl Check<'_> {
     }
 
     pub fn report(&mut self, rule: RuleId, fact: String, remedy: Remedy) {
-        if self.door == Door::Guessed {
-            return self.unresolved(rule, "which program this is");
-        }
         self.report_at_most(Level::Deny, rule, fact, remedy);
     }
 
     pub fn report_at_most(&mut self, most: Level, rule: RuleId, fact: String, Remedy { advice, command }: Remedy) {
+        if self.door == Door::Guessed && rule != RuleId::Unresolved {
+            return self.unresolved(rule, "which program this is");
+        }
         let (level, origin) = self.governed.policy.level(rule);
         let rule = RuleName::BuiltIn(rule);
         let is_repeat =
@@ -191,6 +191,6 @@ impl Check<'_> {
     /// The same git command without the options `dropped` and with those `added`.
     pub fn reworded(operation: &Operation, dropped: &[&str], added: &[&str]) -> Vec<Word> {
         let start = [operation.subcommand.clone()].into_iter().chain(added.iter().map(|option| Word::from(*option)));
-        start.chain(operation.arguments.spelled_out(dropped)).collect()
+        start.chain(operation.arguments.without(dropped)).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! The flow rules: where a commit may be made, and what a branch may be called.
 
 use super::check::{Check, Checked, Remedy};
-use crate::git::{Branch, GitError, Head, Operation, PlaceKind};
+use crate::git::{Branch, GitError, Operation, PlaceKind, Repository};
 use crate::policy::{Likelihood, Model, Naming, RuleId};
 use crate::shell::Word;
 use crate::trace::Door;
@@ -101,8 +101,9 @@ impl Check<'_> {
         Ok((naming.model != Model::Gitflow || !is_given).then_some(fault))
     }
 
-    /// Whether the branch that is checked out is a protected one.
-    pub fn is_on_protected(&self) -> Result<bool, GitError> {
-        Ok(matches!(self.view.head()?, Head::On(branch) if self.standing(&branch)? != Likelihood::No))
+    /// Whether the call starts on a work branch, which is where a refusal leaves the agent.
+    pub fn starts_on_work_branch(&self) -> Result<bool, GitError> {
+        let branch = self.view.place.tree_on_disk().map_or(Ok(None), Repository::head)?;
+        Ok(matches!(branch, Some(branch) if self.standing(&branch)? == Likelihood::No))
     }
 }

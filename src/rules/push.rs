@@ -32,11 +32,14 @@ impl Check<'_> {
             (false, true) => format!("It creates {target}, a protected branch, on a remote that has no branches yet."),
             (false, false) => format!("It goes to {target}, {reason}."),
         };
-        let remedy = if self.is_on_protected()? || self.view.head()?.branch().is_none() {
-            self.start_branch("Move the work to a branch, push that and open a pull request.")?
-        } else {
+        let remedy = if self.starts_on_work_branch()? {
             let remote = if is_named { remote.as_str() } else { "origin" };
-            self.remedy("Push this branch under its own name and open a pull request.", ["push", "-u", remote, "HEAD"])
+            self.remedy(
+                "Push the work branch under its own name and open a pull request.",
+                ["push", "-u", remote, "HEAD"],
+            )
+        } else {
+            self.start_branch("Move the work to a branch, push that and open a pull request.")?
         };
         self.report_at_most(if is_first { Level::Ask } else { Level::Deny }, RuleId::ProtectedPush, fact, remedy);
         Ok(())

@@ -1,14 +1,11 @@
 //! Shell source as our own small tree.
 
-mod braces;
-mod lexer;
 mod parse;
 mod tree;
 mod word;
 pub mod wrapper;
 
-pub use lexer::unescaped;
-pub use parse::parse;
+pub use parse::{parse, unescaped};
 pub use tree::{
     Assignment, CaseArm, Index, Link, Node, Operator, Parameter, Part, Redirect, Side, Simple, Template, Unreadable,
     Value,

@@ -51,6 +51,13 @@ pub struct Unreadable {
     pub reason: String,
 }
 
+impl Unreadable {
+    /// `source`, in which `opening` is not closed.
+    pub(super) fn open(source: &str, opening: &str) -> Self {
+        Self { source: source.into(), reason: format!("a {opening} is not closed") }
+    }
+}
+
 /// Assignments, a program with its arguments, and redirections.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Simple {

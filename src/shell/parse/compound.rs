@@ -5,15 +5,19 @@ use shuck_ast::{
 };
 
 use super::Lowering;
+use super::lexer::Quoting;
 use crate::limits::Exceeded;
-use crate::shell::lexer::{Quoting, arithmetic};
 use crate::shell::tree::{CaseArm, Link, Node, Template};
 
 impl Lowering<'_> {
     pub(super) fn compound(self, compound: &CompoundCommand) -> Result<Node, Exceeded> {
         let boxed = |sequence: &StmtSeq| self.sequence(sequence).map(Box::new);
         let each = |variable: &str, words: &[Word], body: &StmtSeq| {
-            Ok(Node::For { variable: variable.to_owned(), words: self.words(words)?, body: boxed(body)? })
+            Ok(Node::For {
+                variable: variable.to_owned(),
+                words: self.words(words.iter().map(|word| word.span))?,
+                body: boxed(body)?,
+            })
         };
         let repeat = |header: &str, body: &StmtSeq| {
             Ok(Node::While { condition: Box::new(self.undecided(header)?), body: boxed(body)? })
@@ -54,8 +58,7 @@ impl Lowering<'_> {
             }),
             CompoundCommand::Case(case) => {
                 let arms = case.cases.iter().map(|arm| {
-                    let patterns =
-                        arm.patterns.iter().map(|pattern| self.template(self.text(pattern.span), Quoting::None));
+                    let patterns = arm.patterns.iter().map(|pattern| self.word(pattern.span));
                     let goes_on = arm.terminator != CaseTerminator::Break;
                     Ok(CaseArm {
                         patterns: patterns.collect::<Result<_, _>>()?,
@@ -63,17 +66,11 @@ impl Lowering<'_> {
                         goes_on,
                     })
                 });
-                Ok(Node::Case { subject: self.word(&case.word)?, arms: arms.collect::<Result<_, _>>()? })
+                Ok(Node::Case { subject: self.word(case.word.span)?, arms: arms.collect::<Result<_, _>>()? })
             }
             CompoundCommand::Subshell(body) => boxed(body).map(Node::Subshell),
             CompoundCommand::BraceGroup(body) => self.sequence(body),
-            CompoundCommand::Arithmetic(sum) => {
-                let text = self.text(sum.span);
-                match text.strip_prefix("((").filter(|_| arithmetic(text).is_none()) {
-                    Some(rest) => super::parse(&format!("( ({rest}"), self.depth),
-                    None => self.undecided(text),
-                }
-            }
+            CompoundCommand::Arithmetic(sum) => self.undecided(self.text(sum.span)),
             CompoundCommand::Time(timed) => {
                 timed.command.as_ref().map_or(Ok(Node::Sequence(Vec::new())), |inner| self.statement(inner))
             }
@@ -87,7 +84,7 @@ impl Lowering<'_> {
 
     fn condition(self, expression: &ConditionalExpr) -> Result<Node, Exceeded> {
         let inner = |expression: &ConditionalExpr| self.deeper()?.condition(expression);
-        let operand = |expression: &ConditionalExpr| self.template(self.text(expression.span()), Quoting::None);
+        let operand = |expression: &ConditionalExpr| self.word(expression.span());
         let not = |node: Node| Node::Not(Box::new(node));
         let is_empty = |expression| Ok(Node::Matches { subject: operand(expression)?, pattern: Template::default() });
         match expression {

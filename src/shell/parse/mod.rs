@@ -1,6 +1,9 @@
 //! The adapter from the parser's tree to ours. Nothing else imports the parser.
 
+mod braces;
 mod compound;
+mod lexer;
+mod outline;
 mod simple;
 mod words;
 
@@ -8,41 +11,54 @@ use shuck_ast::{BinaryOp, Command, Span, Stmt, StmtSeq, StmtTerminator};
 use shuck_parser::ShellDialect;
 use shuck_parser::parser::Parser;
 
+pub use self::lexer::unescaped;
+use self::outline::{Fault, Outline};
 use super::tree::{Link, Node, Simple, Unreadable};
 use crate::limits::{Exceeded, Limit};
 
 /// Parses `source`, which stands `depth` levels deep in other shell. What does not parse becomes [`Node::Unreadable`].
 pub fn parse(source: &str, depth: usize) -> Result<Node, Exceeded> {
     Limit::Command.admit(source.len())?;
-    Limit::Nesting.admit(depth)?;
-    let lowering = Lowering { source, depth };
-    let bash = Parser::new(source).parse();
-    if bash.is_ok() {
-        return lowering.sequence(&bash.file.body);
-    }
-    let shuck_parser::Error::Parse { message: reason, .. } = bash.strict_error();
-    if reason.contains("deep") || reason.contains("depth") {
-        return Err(Exceeded(Limit::Nesting));
-    }
-    // The shell of the agent's Bash tool is the user's own, which on macOS is zsh.
-    let zsh = Parser::with_dialect(source, ShellDialect::Zsh).parse();
-    if zsh.is_ok() {
-        return lowering.sequence(&zsh.file.body);
-    }
+    let outline = Outline::of(source, depth);
+    let lowering = Lowering { source, outline: &outline, depth };
+    let bash = Parser::new(&outline.text).parse();
+    let unreadable = match outline.fault {
+        Some(Fault::TooDeep) => return Err(Exceeded(Limit::Nesting)),
+        Some(Fault::Open(opening)) => Unreadable::open(source, opening),
+        None if bash.is_ok() => return lowering.sequence(&bash.file.body),
+        None => {
+            let shuck_parser::Error::Parse { message: reason, .. } = bash.strict_error();
+            if reason.contains("deep") || reason.contains("depth") {
+                return Err(Exceeded(Limit::Nesting));
+            }
+            // The shell of the agent's Bash tool is the user's own, which on macOS is zsh.
+            let zsh = Parser::with_dialect(&outline.text, ShellDialect::Zsh).parse();
+            if zsh.is_ok() {
+                return lowering.sequence(&zsh.file.body);
+            }
+            Unreadable { source: source.into(), reason }
+        }
+    };
     // The shell runs the lines that come before the fault.
-    let unreadable = Node::Unreadable(Unreadable { source: source.into(), reason });
-    Ok(Node::Sequence(vec![unreadable, lowering.sequence(&bash.file.body)?]))
+    let is_whole = |statement: &&Stmt| {
+        outline.fault.is_none() || outline.text.rfind('\n').is_some_and(|end| statement.span.start.offset() < end)
+    };
+    let earlier = bash.file.body.iter().filter(is_whole).map(|statement| lowering.statement(statement));
+    [Ok(Node::Unreadable(unreadable))].into_iter().chain(earlier).collect::<Result<_, _>>().map(Node::Sequence)
 }
 
 #[derive(Debug, Clone, Copy)]
 struct Lowering<'a> {
     source: &'a str,
+    outline: &'a Outline,
     depth: usize,
 }
 
 impl<'a> Lowering<'a> {
+    /// The source that a span of the outline stands for.
     fn text(self, span: Span) -> &'a str {
-        self.source.get(span.start.offset()..span.end.offset()).unwrap_or_default()
+        let [start, end] = [span.start, span.end].map(|position| self.outline.in_source(position.offset()));
+        self.source.get(start..end.min(self.source.len())).unwrap_or_default()
     }
 
     fn deeper(self) -> Result<Self, Exceeded> {

@@ -1,21 +1,26 @@
 //! Simple commands, with their assignments and redirections.
 
-use shuck_ast::{
-    AssignmentValue, BuiltinCommand, DeclClause, DeclOperand, RedirectKind, RedirectTarget, SimpleCommand, Word,
-};
+use std::borrow::Cow;
+
+use shuck_ast::{AssignmentValue, BuiltinCommand, DeclClause, DeclOperand, RedirectKind, SimpleCommand, Word};
 
 use super::Lowering;
+use super::lexer::Quoting;
+use super::outline::Heredoc;
 use crate::limits::Exceeded;
-use crate::shell::lexer::Quoting;
 use crate::shell::tree::{Assignment, Redirect, Simple, Template, Value};
 use crate::shell::word::shown_command;
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
     pub(super) fn simple(self, command: &SimpleCommand) -> Result<Simple, Exceeded> {
-        let words = [&command.name].into_iter().chain(&command.args).filter(|word| !self.text(word.span).is_empty());
+        let words = [&command.name]
+            .into_iter()
+            .chain(&command.args)
+            .map(|word| word.span)
+            .filter(|span| !self.text(*span).is_empty());
         let assigned = command.assignments.iter().map(|assignment| self.text(assignment.span));
         Ok(Simple {
-            source: shown_command(assigned.chain(words.clone().map(|word| self.text(word.span)))).into(),
+            source: shown_command(assigned.chain(words.clone().map(|span| self.text(span)))).into(),
             assignments: self.assignments(&command.assignments)?,
             words: self.words(words)?,
             ..Simple::default()
@@ -29,7 +34,10 @@ impl Lowering<'_> {
             BuiltinCommand::Return(it) => ("return", &it.code, &it.extra_args, &it.assignments),
             BuiltinCommand::Exit(it) => ("exit", &it.code, &it.extra_args, &it.assignments),
         };
-        let words = [Template::literal(name)].into_iter().chain(self.words(first.iter().chain(rest))?).collect();
+        let words = [Template::literal(name)]
+            .into_iter()
+            .chain(self.words(first.iter().chain(rest).map(|word| word.span))?)
+            .collect();
         Ok(Simple { assignments: self.assignments(assignments)?, words, source: name.into(), ..Simple::default() })
     }
 
@@ -40,7 +48,7 @@ impl Lowering<'_> {
         simple.words.push(Template::literal(name));
         for operand in &clause.operands {
             match operand {
-                DeclOperand::Flag(word) | DeclOperand::Dynamic(word) => simple.words.extend(self.words([word])?),
+                DeclOperand::Flag(word) | DeclOperand::Dynamic(word) => simple.words.extend(self.words([word.span])?),
                 DeclOperand::Name(variable) => simple.words.push(Template::literal(variable.name.as_str())),
                 DeclOperand::Assignment(assignment) => simple.declared.push(self.assignment(assignment)?),
             }
@@ -66,7 +74,7 @@ impl Lowering<'_> {
                 | RedirectKind::DupOutput
                 | RedirectKind::DupInput => return None,
             };
-            let path = self.text(redirect.word_target()?.span);
+            let path = self.text(redirect.word_target().filter(|word| self.heredoc(word).is_none())?.span);
             (path != "/dev/null").then(|| format!(" {operator} {}", shown_command([path])))
         });
         let files: String = files.collect();
@@ -83,27 +91,18 @@ impl Lowering<'_> {
     fn redirect(self, redirect: &shuck_ast::Redirect) -> Result<Option<Redirect>, Exceeded> {
         let is = |descriptor| redirect.fd.is_none_or(|fd| fd == descriptor) && redirect.fd_var.is_none();
         let (is_stdin, is_stdout) = (is(0), is(1));
-        let word: &Word = match &redirect.target {
-            RedirectTarget::Word(word) => word,
-            RedirectTarget::Heredoc(heredoc) => {
-                let written = self.text(heredoc.body.span);
-                let stripped: String;
-                let body = if heredoc.delimiter.strip_tabs {
-                    stripped = written.split_inclusive('\n').map(|line| line.trim_start_matches('\t')).collect();
-                    &stripped
-                } else {
-                    written
-                };
-                let text = if heredoc.delimiter.expands_body {
-                    self.template(body, Quoting::Heredoc)?
-                } else {
-                    Template::literal(body)
-                };
-                return Ok(Some(Redirect::Text { text, is_stdin }));
+        // The outline has no heredocs, so the parser finds none.
+        let Some(word) = redirect.word_target() else { return Ok(None) };
+        if let Some(Heredoc { body, expands, strips_tabs, .. }) = self.heredoc(word) {
+            let mut body = Cow::Borrowed(&self.source[body.clone()]);
+            if *strips_tabs {
+                body = body.split_inclusive('\n').map(|line| line.trim_start_matches('\t')).collect();
             }
-        };
+            let text = if *expands { self.template(&body, Quoting::Heredoc)? } else { Template::literal(body) };
+            return Ok(Some(Redirect::Text { text, is_stdin }));
+        }
         let is_descriptor = self.text(word.span).bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
-        let write = |appends| Ok(Some(Redirect::Write { path: self.word(word)?, appends, is_stdout }));
+        let write = |appends| Ok(Some(Redirect::Write { path: self.word(word.span)?, appends, is_stdout }));
         match redirect.kind {
             RedirectKind::DupOutput if is_descriptor => Ok(is_stdout.then_some(Redirect::Silence)),
             RedirectKind::DupInput if is_descriptor => Ok(None),
@@ -112,17 +111,23 @@ impl Lowering<'_> {
             }
             RedirectKind::Append => write(true),
             RedirectKind::ReadWrite => {
-                Ok(Some(Redirect::Write { path: self.word(word)?, appends: true, is_stdout: false }))
+                Ok(Some(Redirect::Write { path: self.word(word.span)?, appends: true, is_stdout: false }))
             }
             RedirectKind::Input | RedirectKind::DupInput => {
-                Ok(Some(Redirect::Read { path: self.word(word)?, is_stdin }))
+                Ok(Some(Redirect::Read { path: self.word(word.span)?, is_stdin }))
             }
             RedirectKind::HereString | RedirectKind::HereDoc | RedirectKind::HereDocStrip => {
-                let mut text = self.word(word)?;
+                let mut text = self.word(word.span)?;
                 text.0.extend(Template::literal("\n").0);
                 Ok(Some(Redirect::Text { text, is_stdin }))
             }
         }
+    }
+
+    /// The heredoc whose delimiter `word` is.
+    fn heredoc(self, word: &Word) -> Option<&'a Heredoc> {
+        let (heredocs, at) = (&self.outline.heredocs, self.outline.in_source(word.span.start.offset()));
+        heredocs.binary_search_by_key(&at, |heredoc| heredoc.at).ok().map(|found| &heredocs[found])
     }
 
     fn assignments(self, assignments: &[shuck_ast::Assignment]) -> Result<Vec<Assignment>, Exceeded> {
@@ -140,7 +145,7 @@ impl Lowering<'_> {
                 Value::Scalar(self.template(written.split_once('=').unwrap_or_default().1, Quoting::None)?)
             }
             AssignmentValue::Compound(array) => {
-                Value::Array(self.words(array.elements.iter().map(|element| &element.value().word))?)
+                Value::Array(self.words(array.elements.iter().map(|element| element.value().word.span))?)
             }
         };
         Ok(Assignment { name: assignment.target.name.as_str().to_owned(), value, appends: assignment.append })

@@ -1,1 +1,17 @@
-//! The built-in rules.
+//! The built-in rules, and the doors to them.
+
+mod allow;
+mod banner;
+mod cases;
+mod commands;
+mod gate;
+mod input;
+mod limits;
+mod log;
+mod policy;
+mod referee;
+mod robustness;
+mod surroundings;
+mod untrusted;
+mod words;
+mod wrappers;

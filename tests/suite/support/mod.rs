@@ -2,6 +2,7 @@
 
 pub mod cases;
 mod sandbox;
+pub mod seeded;
 
 pub use sandbox::{Answer, Decision, Outcome, Sandbox, WORK_BRANCH};
 

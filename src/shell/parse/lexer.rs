@@ -1,18 +1,9 @@
 //! Reads the quoting and expansions of one word from its source text.
-//!
-//! The parser's own word parts keep backslashes, lose nested substitutions and drift after an escape, so only the
-//! extent of a word and the bodies of its `$(…)` are taken from it.
 
-use super::tree::{Index, Node, Operator, Parameter, Part, Side, Template};
+use super::outline::{Fault, arithmetic, substitution_length};
+use super::parse;
 use crate::limits::{Exceeded, Limit};
-
-/// Parses the commands inside a word.
-pub(super) trait Commands {
-    /// The body and the whole length of the `$(…)`, `<(…)` or `>(…)` that starts at byte `at` of the word.
-    fn parenthesised(&self, at: usize, depth: usize) -> Result<(Node, usize), Exceeded>;
-    /// The commands in `source`.
-    fn script(&self, source: &str, depth: usize) -> Result<Node, Exceeded>;
-}
+use crate::shell::tree::{Index, Node, Operator, Parameter, Part, Side, Template, Unreadable};
 
 /// What the text being read stands in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,25 +17,27 @@ pub(super) struct Lexer<'a> {
     text: &'a str,
     at: usize,
     depth: usize,
-    commands: &'a dyn Commands,
     /// The offsets of the word's own unquoted `{`, `,` and `}`.
     pub braces: Vec<usize>,
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str, depth: usize, commands: &'a dyn Commands) -> Self {
-        Self { text, at: 0, depth, commands, braces: Vec::new() }
+    pub fn new(text: &'a str, depth: usize) -> Self {
+        Self { text, at: 0, depth, braces: Vec::new() }
     }
 
     /// Reads to the end of the text, or up to and over the unquoted `end`.
     pub fn read(&mut self, quoting: Quoting, end: Option<char>) -> Result<Template, Exceeded> {
+        Limit::Nesting.admit(self.depth)?;
         let mut parts = Vec::new();
         let quoted = quoting != Quoting::None;
         loop {
-            let special = |byte: &u8| {
-                matches!(byte, b'\\' | b'$' | b'`') || quoting != Quoting::Heredoc && b"\"'{,}<>".contains(byte)
+            let rest = self.rest().as_bytes();
+            let special = match quoting {
+                Quoting::Heredoc => memchr::memchr3(b'\\', b'$', b'`', rest),
+                Quoting::None | Quoting::Double => rest.iter().position(|byte| b"\\$`\"'{,}<>".contains(byte)),
             };
-            let plain = self.rest().bytes().position(|byte| special(&byte)).unwrap_or(self.rest().len());
+            let plain = special.unwrap_or(rest.len());
             if plain > 0 {
                 push_text(&mut parts, &self.rest()[..plain], quoted);
                 self.at += plain;
@@ -104,7 +97,6 @@ impl<'a> Lexer<'a> {
 
     fn nested(&mut self, quoting: Quoting, end: char) -> Result<Template, Exceeded> {
         self.depth += 1;
-        Limit::Nesting.admit(self.depth)?;
         let inner = self.read(quoting, Some(end));
         self.depth -= 1;
         inner
@@ -124,7 +116,10 @@ impl<'a> Lexer<'a> {
         let (start, quoted) = (self.at - 1, quoting != Quoting::None);
         if let Some(sum) = arithmetic(self.rest()) {
             self.at += sum.len() + "(())".len();
-            parts.push(Part::Opaque { inner: expansions_in(sum, self.depth + 1, self.commands)?, source: sum.into() });
+            parts.push(Part::Opaque {
+                inner: Lexer::new(sum, self.depth + 1).read(Quoting::Heredoc, None)?,
+                source: sum.into(),
+            });
         } else if self.rest().starts_with('(') {
             let body = self.parenthesised(start)?;
             parts.push(Part::Substitution { body, source: self.text[start..self.at].into(), quoted });
@@ -192,7 +187,12 @@ impl<'a> Lexer<'a> {
     }
 
     fn parenthesised(&mut self, start: usize) -> Result<Box<Node>, Exceeded> {
-        let (body, length) = self.commands.parenthesised(start, self.depth + 1)?;
+        let rest = &self.text[start..];
+        let (body, length) = match substitution_length(rest, self.depth + 1) {
+            Ok(length) => (parse(&rest[2..length - 1], self.depth + 1)?, length),
+            Err(Fault::TooDeep) => return Err(Exceeded(Limit::Nesting)),
+            Err(Fault::Open(opening)) => (Node::Unreadable(Unreadable::open(rest, opening)), rest.len()),
+        };
         self.at = start + length;
         Ok(Box::new(body))
     }
@@ -204,7 +204,7 @@ impl<'a> Lexer<'a> {
                 && self.rest().starts_with(|c| "$`\\".contains(c) || c == '"' && quoting == Quoting::Double);
             source.extend(if escapes { self.next() } else { Some(next) });
         }
-        let body = Box::new(self.commands.script(&source, self.depth + 1)?);
+        let body = Box::new(parse(&source, self.depth + 1)?);
         Ok(Part::Substitution { body, source: source.into(), quoted: quoting != Quoting::None })
     }
 
@@ -247,27 +247,6 @@ pub fn unescaped(text: &str) -> String {
         rest = &escape[length..];
     }
     result + rest
-}
-
-/// The sum in `text` if it starts with `((…))`. With `((a) && (b))` the parentheses are subshells instead.
-pub(super) fn arithmetic(text: &str) -> Option<&str> {
-    let inside = text.strip_prefix("((")?;
-    let mut depth = 0;
-    let end = inside.bytes().position(|byte| {
-        depth += i64::from(byte == b'(') - i64::from(byte == b')');
-        depth < 0
-    })?;
-    inside[end..].starts_with("))").then(|| &inside[..end])
-}
-
-/// The expansions in text that is otherwise of no interest.
-fn expansions_in(text: &str, depth: usize, commands: &dyn Commands) -> Result<Template, Exceeded> {
-    if !text.contains(['(', '`']) {
-        return Ok(Template::default());
-    }
-    // Read as the body of a heredoc, where only expansions are special.
-    let body = commands.script(&format!(": <<_END_OF_SUM_\n{text}\n_END_OF_SUM_"), depth)?;
-    Ok(Template(vec![Part::Process(Box::new(body))]))
 }
 
 fn parameter(name: &str, index: Option<Index>, operator: Option<(Operator, Template)>, quoted: bool) -> Part {

@@ -1,15 +1,20 @@
 //! Brace expansion, which the shell does on a word's text before anything else.
 
+use crate::limits::{Exceeded, Limit};
+
 /// Longer ranges stand for one unknown word, so that a long counting loop is traced once.
 const LONGEST_RANGE: u64 = 256;
 
 /// The words that the first active braces in `text` give. `marks` are the offsets of its unquoted `{`, `,` and `}`.
-pub fn expand_first(text: &str, marks: &[usize]) -> Option<Vec<String>> {
+pub fn expand_first(text: &str, marks: &[usize]) -> Result<Option<Vec<String>>, Exceeded> {
     let mut open: Vec<Vec<usize>> = Vec::new();
     let mut first: Option<(usize, usize, Vec<String>)> = None;
     for &mark in marks {
         match text.as_bytes()[mark] {
-            b'{' => open.push(vec![mark]),
+            b'{' => {
+                Limit::Nesting.admit(open.len())?;
+                open.push(vec![mark]);
+            }
             b',' => open.last_mut().into_iter().for_each(|cuts| cuts.push(mark)),
             _ => {
                 let Some(mut cuts) = open.pop() else { continue };
@@ -22,8 +27,9 @@ pub fn expand_first(text: &str, marks: &[usize]) -> Option<Vec<String>> {
             }
         }
     }
-    let (start, end, pieces) = first?;
-    Some(pieces.iter().map(|piece| format!("{}{piece}{}", &text[..start], &text[end + 1..])).collect())
+    let Some((start, end, pieces)) = first else { return Ok(None) };
+    Limit::Command.admit(pieces.len() * (text.len() - (end - start)))?;
+    Ok(Some(pieces.iter().map(|piece| format!("{}{piece}{}", &text[..start], &text[end + 1..])).collect()))
 }
 
 fn range(text: &str) -> Option<Vec<String>> {
