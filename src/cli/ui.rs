@@ -58,6 +58,7 @@ impl Ui {
 
     /// Asks a yes-or-no question, where no answer means no.
     pub fn confirm(question: &str) -> Result<bool, CommandError> {
+        crate::platform::restore_cursor_on_interrupt();
         Ok(dialoguer::Confirm::new().with_prompt(question).default(false).interact_opt()?.unwrap_or(false))
     }
 

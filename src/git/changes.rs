@@ -140,8 +140,16 @@ impl Overwrite {
 impl View {
     /// Whether the pathspec matches a file in the index.
     pub(super) fn tracks(&self, folder: &Path, path: &Word) -> Result<bool, GitError> {
-        let Some(disk) = self.place.tree_on_disk() else { return Ok(false) };
-        let selection = Selection { folder: folder.to_owned(), paths: vec![path.clone()] };
+        let Some(disk) = &self.place.disk else {
+            // With no index to ask, a name with an extension is taken for a file's.
+            let extension = path.as_str().rsplit_once('.').map(|(_, extension)| extension);
+            return Ok(extension.is_some_and(|extension| {
+                extension != "x" && extension.bytes().all(|byte| byte.is_ascii_alphabetic())
+            }));
+        };
+        // A work tree that is still to be added will have much the same files as this one.
+        let below = paths::resolved(folder).strip_prefix(&self.place.root).map(|below| disk.root().join(below));
+        let selection = Selection { folder: below.unwrap_or_else(|_| folder.to_owned()), paths: vec![path.clone()] };
         Ok(!in_tree(disk, &selection, &["ls-files"])?.is_empty())
     }
 }

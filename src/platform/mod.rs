@@ -7,4 +7,6 @@ pub use files::{
     MANAGED_SETTINGS_DIR, Mode, create_private_dir, is_executable, keep_owner, open_without_blocking, os_str,
     private_file, symlink,
 };
-pub use process::{arguments, exec, fail_closed, has_input, prepare_streams, read_stdin, write_stdout};
+pub use process::{
+    arguments, exec, fail_closed, has_input, prepare_streams, read_stdin, restore_cursor_on_interrupt, write_stdout,
+};

@@ -66,6 +66,21 @@ pub fn fail_closed(deadline: Duration) {
     }
 }
 
+/// Shows the cursor again if Ctrl-C ends the process while a prompt has hidden it.
+pub fn restore_cursor_on_interrupt() {
+    extern "C" fn restore(signal: c_int) {
+        const SHOW_CURSOR: &[u8] = b"\x1b[?25h\n";
+        // SAFETY: all three calls may be made in a signal handler.
+        unsafe {
+            libc::write(libc::STDERR_FILENO, SHOW_CURSOR.as_ptr().cast(), SHOW_CURSOR.len());
+            libc::signal(signal, libc::SIG_DFL);
+            libc::raise(signal);
+        }
+    }
+    // SAFETY: the handler is a valid one.
+    unsafe { libc::signal(libc::SIGINT, restore as extern "C" fn(c_int) as libc::sighandler_t) };
+}
+
 /// Whether standard input has data, or has ended, within `patience`.
 pub fn has_input(patience: Duration) -> bool {
     let mut stdin = libc::pollfd { fd: libc::STDIN_FILENO, events: libc::POLLIN, revents: 0 };

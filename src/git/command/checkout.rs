@@ -98,6 +98,9 @@ impl Simulation<'_> {
     ) -> Result<Option<Branch>, GitError> {
         let branch = Branch::new(name.clone());
         let start = start.map_or("HEAD", Word::as_str);
+        if !self.may_be_revision(start)? {
+            return Ok(None);
+        }
         let exists = name.known().is_some() && self.view.has_branch(&branch)?;
         match how {
             Creation::New if exists => return Ok(None),
@@ -115,6 +118,19 @@ impl Simulation<'_> {
             self.view.set_ref(branch.full(), true);
         }
         Ok(Some(branch))
+    }
+
+    fn may_be_revision(&self, name: &str) -> Result<bool, GitError> {
+        let is_unsure = name == "-"
+            || name.contains(Word::is_gap)
+            || self.around.disturbed
+            || self.view.may_have_more_refs()
+            || self.view.place.disk.is_none();
+        // `git describe` names a commit as `v1-2-g3a4b5c`.
+        Ok(is_unsure
+            || self.view.is_revision(name)?
+            || name.contains("-g")
+            || !self.view.remotes_with(&Branch::new(name))?.is_empty())
     }
 
     fn tracked_from(&self, args: &Arguments, branch: &Branch, start: &str) -> Result<Option<Upstream>, GitError> {
