@@ -78,20 +78,10 @@ impl Policy {
         user: &Result<Option<Rc<PolicyFile>>, PolicyError>,
     ) -> Result<Option<Self>, LayerError> {
         let (own, vergil) = (root_file(repository, REPOSITORY_FILE)?, root_file(repository, VERGIL_FILE)?);
-        let mut files = own.iter().chain(&vergil);
-        let named = files.clone().find_map(|file| file.project.branching_model);
-        let has_gitflow = named.is_none() && repository.config()?.has_gitflow();
-        let reason =
-            files.next().map(|file| Reason::File(file.path.clone())).or(has_gitflow.then_some(Reason::GitFlow));
-        if let Some(reason) = reason {
-            let model = named.or(has_gitflow.then_some(Model::Gitflow));
-            return Ok(Some(Self {
-                reason,
-                model,
-                user: user.clone()?,
-                own: own.map(Rc::new),
-                vergil: vergil.map(|file| file.path),
-            }));
+        // The configuration is read only if it can matter.
+        let names_model = own.iter().chain(&vergil).any(|file| file.project.branching_model.is_some());
+        if let Some(policy) = Self::of_files(own, vergil, !names_model && repository.config()?.has_gitflow()) {
+            return Ok(Some(Self { user: user.clone()?, ..policy }));
         }
         if let Some(outer) = repository.superproject()? {
             let reason = Reason::Superproject(outer.root().to_owned());
@@ -103,6 +93,16 @@ impl Policy {
         let root = repository.home();
         let user = user.clone()?.filter(|user| !user.leaves_alone(root, repository.env().home()));
         Ok(user.map(|user| Self { model: user.project.branching_model, ..Self::base(Some(user)) }))
+    }
+
+    /// The policy that a repository gives itself, with no user's file, or `None` if it gives itself none.
+    pub fn of_files(own: Option<PolicyFile>, vergil: Option<PolicyFile>, has_gitflow: bool) -> Option<Self> {
+        let mut files = own.iter().chain(&vergil);
+        let model =
+            files.clone().find_map(|file| file.project.branching_model).or(has_gitflow.then_some(Model::Gitflow));
+        let reason =
+            files.next().map(|file| Reason::File(file.path.clone())).or(has_gitflow.then_some(Reason::GitFlow))?;
+        Some(Self { reason, model, user: None, own: own.map(Rc::new), vergil: vergil.map(|file| file.path) })
     }
 
     /// The base rules, at the levels that the user's file gives them.
