@@ -9,15 +9,15 @@ use crate::environment::Environment;
 use crate::git::Repository;
 use crate::paths;
 use crate::policy::{Policy, Reason};
-use crate::settings::{self, Gap, Selection, SettingsError, Target};
+use crate::settings::{self, Target};
 
 /// More gaps than this in one file are counted, not listed.
 const LISTED: usize = 4;
 
 /// What of the manifest a layer with our hooks lacks.
 pub fn manifest(layer: &Layer, env: &Environment) -> Vec<Check> {
-    let gaps = match gaps(layer, env) {
-        Ok(gaps) => gaps,
+    let gaps = match Target::locate(env, layer.scope, Some(&layer.path)).and_then(|target| target.selection(env)) {
+        Ok(selection) => selection.gaps(layer.value()),
         Err(error) => return vec![Check::fault(error.to_string(), "correct the policy file")],
     };
     if gaps.is_empty() {
@@ -26,11 +26,6 @@ pub fn manifest(layer: &Layer, env: &Environment) -> Vec<Check> {
     let more = gaps.len().checked_sub(LISTED).filter(|more| *more > 0).map(|more| format!("{more} more are missing"));
     let messages = gaps.into_iter().take(LISTED).map(|gap| gap.message).chain(more);
     messages.map(|message| Check::fault(format!("{}: {message}", layer.name), layer.reinstall())).collect()
-}
-
-fn gaps(layer: &Layer, env: &Environment) -> Result<Vec<Gap>, SettingsError> {
-    let policy = Target::locate(env, layer.scope, Some(&layer.path))?.policy(env)?;
-    Ok(Selection::new(layer.scope, policy.file.as_deref())?.gaps(layer.value()))
 }
 
 /// Our hooks in the settings at the repository's `root`, which a session in a subfolder does not load.

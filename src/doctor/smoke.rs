@@ -48,6 +48,10 @@ impl Trial<'_> {
                     format!("{name} {}", ShimFault::LineEndings),
                     format!("add `*.sh eol=lf` to .gitattributes, then {}", self.layer.reinstall()),
                 ),
+                // Outside a project the shim only stands by, and an older one will do that.
+                Ok(fault @ (ShimFault::Missing | ShimFault::OtherVersion)) if !self.layer.scope.is_in_repository() => {
+                    Check::fault(format!("{name} {fault}"), self.layer.reinstall()).softened()
+                }
                 Ok(fault) => Check::fault(format!("{name} {fault}"), self.layer.reinstall()),
                 Err(error) => Check::fault(error.to_string(), self.layer.reinstall()),
             })

@@ -8,7 +8,7 @@ use super::diff;
 use super::style::{CAUTION, FAINT, STRONG, paint};
 use crate::audit::{Document, Scope};
 use crate::paths::abbreviated;
-use crate::settings::{Change, Item, List, Note, Plan, Role, Target};
+use crate::settings::{Change, Item, List, Note, Plan, Role, Selection, Target};
 use crate::text::printable;
 
 /// Words the plans for one target.
@@ -16,7 +16,7 @@ use crate::text::printable;
 pub struct Reporter<'a> {
     pub target: &'a Target,
     pub home: Option<&'a Path>,
-    /// Whether to show each entry's id and reason, and the whole text of new files.
+    /// Whether to show the whole text of new files.
     pub verbose: bool,
 }
 
@@ -27,9 +27,6 @@ impl Reporter<'_> {
         let shown =
             plan.changes.iter().filter(|change| self.verbose || change.role == Role::Settings || is_rewrite(change));
         let mut sections: Vec<String> = shown.map(|change| self.diff(change)).collect();
-        if self.verbose {
-            sections.push(columns(plan.added.iter().map(|entry| [printable(&entry.id), printable(&entry.reason)])));
-        }
         sections.push(columns(plan.changes.iter().map(|change| {
             let verb = match (&change.before, &change.after) {
                 (None, _) => "create",
@@ -52,7 +49,7 @@ impl Reporter<'_> {
             }
             Scope::Project => {
                 "Guarded: this repository, for everyone who starts Claude Code at its root.\n\
-                 For a teammate without gitflow-hooks, the agent is refused git and gh until it is installed.\n\
+                 Where gitflow-hooks is not installed, the agent is refused git and gh.\n\
                  The autoMode rules are left out: Claude Code does not read them from a project."
             }
             Scope::Local => {
@@ -60,7 +57,7 @@ impl Reporter<'_> {
                  The autoMode rules are left out: Claude Code does not read them from a project."
             }
             Scope::Managed => {
-                "Guarded, for every user of this machine: each repository with a policy file or git flow set up.\n\
+                "Guarded, for every user: each repository with a policy file or git flow set up.\n\
                  The deny entries hold in every folder, guarded or not."
             }
         }
@@ -75,8 +72,8 @@ impl Reporter<'_> {
             Note::NotOurs(item) => {
                 format!("the policy leaves out {item}, but it was not added from here; delete it by hand")
             }
-            Note::Unrecorded => "the deny entries stay, since this machine has no record of which ones were there \
-                                 before the install; `--all` removes the manifest's too"
+            Note::Unrecorded => "the deny entries stay: this machine has no record of who added them. \
+                                 `--all` removes those that are in the manifest"
                 .to_owned(),
             Note::SharedPolicy(path) => format!("{} stays, since another install uses it", self.name(path)),
             Note::Ignored(path) => format!("git ignores {}, so it will not reach your team", self.name(path)),
@@ -98,7 +95,7 @@ impl Reporter<'_> {
 
     /// That the files are written, and where the old ones are.
     pub fn done(&self, verb: &str, backup: Option<&Path>) -> String {
-        let backup = backup.map(|folder| paint(FAINT, format_args!(" Backup: {}", abbreviated(folder, self.home))));
+        let backup = backup.map(|folder| paint(FAINT, format_args!("\nBackup: {}", abbreviated(folder, self.home))));
         paint(STRONG, format_args!("{verb}.")) + &backup.unwrap_or_default()
     }
 
@@ -128,6 +125,12 @@ impl Reporter<'_> {
     }
 }
 
+/// The ids that a policy can skip, each with its reason.
+pub fn manifest(selection: &Selection) -> String {
+    let rows = columns(selection.listing().map(|(id, reason)| [printable(id), printable(reason)]));
+    format!("{}\n{rows}\n", paint(STRONG, "The manifest, by id:"))
+}
+
 /// The patch as RFC 6902 JSON.
 pub fn patch(plan: &Plan) -> String {
     serde_json::to_string_pretty(&plan.patch).expect("a patch is JSON")
@@ -135,14 +138,10 @@ pub fn patch(plan: &Plan) -> String {
 
 fn purpose(role: Role, plan: &Plan, scope: Scope) -> String {
     match (role, scope) {
-        (Role::Settings, _) => {
-            let added = tally(plan.added.iter().map(|entry| &entry.item)).map(|tally| format!("adds {tally}"));
-            let removed = tally(plan.removed.iter()).map(|tally| format!("removes {tally}"));
-            return [added, removed].into_iter().flatten().collect::<Vec<_>>().join("; ");
-        }
+        (Role::Settings, _) => return [tally('+', &plan.added), tally('-', &plan.removed)].concat().join(", "),
         (Role::Prose, _) => "tells the agent the flow",
-        (Role::Shim, Scope::Project) => "runs gitflow-hooks, or stands in for it",
-        (Role::Shim, _) => "stands in if gitflow-hooks is removed",
+        (Role::Shim, Scope::Project) => "runs the guard, or stands in for it",
+        (Role::Shim, _) => "stands in if the program is gone",
         (Role::Script, _) => "one @enforced rule",
         (Role::Policy, Scope::Project) => "the repository's policy",
         (Role::Policy, _) => "your policy",
@@ -150,20 +149,17 @@ fn purpose(role: Role, plan: &Plan, scope: Scope) -> String {
     .to_owned()
 }
 
-/// "18 deny entries, 6 hooks", unless there are no items.
-fn tally<'a>(items: impl Iterator<Item = &'a Item> + Clone) -> Option<String> {
-    let items = items.filter(|item| **item != Item::defaults());
-    let within = |list| items.clone().filter(|item| item.is_in(list)).count();
+/// "+18 deny" and the like, for each kind among `items`.
+fn tally(sign: char, items: &[Item]) -> Vec<String> {
+    let within = |list| items.iter().filter(|item| item.is_in(list) && **item != Item::defaults()).count();
+    let hooks = items.iter().filter_map(Item::as_hook).count();
     let counts = [
-        (within(List::Deny), "deny entry", "deny entries"),
-        (within(List::Ask), "ask entry", "ask entries"),
-        (within(List::SoftDeny), "autoMode rule", "autoMode rules"),
-        (items.clone().filter_map(Item::as_hook).count(), "hook", "hooks"),
+        (within(List::Deny), "deny"),
+        (within(List::Ask), "ask"),
+        (within(List::SoftDeny), "soft_deny"),
+        (hooks, if hooks == 1 { "hook" } else { "hooks" }),
     ];
-    let parts = counts.iter().filter(|(count, ..)| *count > 0);
-    let parts: Vec<String> =
-        parts.map(|&(count, one, many)| format!("{count} {}", if count == 1 { one } else { many })).collect();
-    (!parts.is_empty()).then(|| parts.join(", "))
+    counts.iter().filter(|(count, _)| *count > 0).map(|(count, kind)| format!("{sign}{count} {kind}")).collect()
 }
 
 /// Rows of a name and a fainter remark, lined up.

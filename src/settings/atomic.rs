@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use crate::paths;
-use crate::platform::Mode;
+use crate::platform::{self, Mode};
 
 /// Ends the name of a temporary file, so that nothing takes it for settings or rules.
 const SUFFIX: &str = ".gitflow-hooks-tmp";
@@ -70,6 +70,7 @@ impl Staged {
             fs::create_dir_all(folder)?;
             let mut file = tempfile::Builder::new().prefix(&prefix).suffix(SUFFIX).tempfile_in(folder)?;
             file.as_file_mut().write_all(bytes)?;
+            existing.iter().try_for_each(|like| platform::keep_owner(file.as_file(), like))?;
             let permissions = existing.as_ref().map_or_else(|| mode.permissions(), fs::Metadata::permissions);
             file.as_file().set_permissions(permissions)?;
             file.as_file().sync_all()?;

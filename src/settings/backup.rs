@@ -21,7 +21,7 @@ pub fn keep(state: &Path, plan: &Plan) -> Result<Option<PathBuf>, WriteError> {
         return Ok(None);
     }
     let series = state.join("backups").join(receipt::key(&plan.settings));
-    let folder = series.join(humantime::format_rfc3339_millis(SystemTime::now()).to_string().replace(':', "-"));
+    let folder = series.join(humantime::format_rfc3339_millis(SystemTime::now()).to_string().replace([':', '-'], ""));
     platform::create_private_dir(&folder).map_err(WriteError::at(&folder))?;
     originals.try_for_each(|(name, bytes)| atomic::write(&folder.join(name), bytes, Mode::Private))?;
     prune(&series, &folder).map_err(WriteError::at(&series))?;

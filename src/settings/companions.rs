@@ -56,10 +56,9 @@ impl Companion {
         let usual: Vec<PathBuf> = names.map(|name| folder.join(name)).collect();
         let mut free = None;
         for path in registered.chain(usual.clone()) {
-            // A script that another tool registers may simply not be checked out.
-            let name = format!("{HOOKS}/{}", path.file_name().unwrap_or_default().display());
-            let is_spoken_for = others.iter().filter_map(|hook| hook.command()).any(|command| command.contains(&name));
             let found = Self::at(target, path, Role::Shim)?;
+            // A script that another tool registers may simply not be checked out.
+            let is_spoken_for = others.iter().any(|hook| found.is_named_by(hook));
             match found.standing {
                 Some(Standing::Unedited | Standing::Edited) => return Ok(Some(found)),
                 None if !is_spoken_for && usual.contains(&found.path) => free = free.or(Some(found)),
@@ -91,7 +90,13 @@ impl Companion {
         Ok(scripts)
     }
 
-    pub fn is_ours(&self) -> bool {
+    /// Whether the command of `hook` names this script, however it reaches the folder.
+    pub fn is_named_by(&self, hook: &Hook) -> bool {
+        let name = format!("{HOOKS}/{}", self.path.file_name().unwrap_or_default().display());
+        hook.command().is_some_and(|command| command.contains(&name))
+    }
+
+    fn is_ours(&self) -> bool {
         matches!(self.standing, Some(Standing::Unedited | Standing::Edited))
     }
 

@@ -10,7 +10,6 @@ use super::edit::{self, Misfit};
 use super::item::{DEFAULTS, Item, List};
 use super::plan::{Change, Plan, Role};
 use super::receipt::{self, Receipt, Void};
-use super::selection::Entry;
 use super::{SettingsError, Target};
 use crate::audit::{Document, DocumentError, Flaw, Scope};
 use crate::environment::Environment;
@@ -82,14 +81,13 @@ impl<'a> Current<'a> {
     }
 
     /// The plan that adds `added` to the settings and takes `leaving` out, and the settings that it leads to.
-    pub fn revise(&self, added: Vec<Entry>, leaving: &[&Found]) -> Result<(Plan, Value), SettingsError> {
-        let items: Vec<Item> = added.iter().map(|entry| entry.item.clone()).collect();
-        let draft = self.drafted(&items, leaving)?;
+    pub fn revise(&self, added: Vec<Item>, leaving: &[&Found]) -> Result<(Plan, Value), SettingsError> {
+        let draft = self.drafted(&added, leaving)?;
         let removed: Vec<Item> = leaving.iter().map(|found| found.item.clone()).collect();
         let mut receipt = self.receipt.clone();
         let gone: HashSet<&Item> = removed.iter().collect();
         receipt.items.retain(|item| !gone.contains(item));
-        receipt.items.extend(items);
+        receipt.items.extend(added.iter().cloned());
         let mut changes = Vec::new();
         if !draft.patch.is_empty() {
             let after = self.text_after(&draft, &mut receipt)?;

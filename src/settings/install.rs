@@ -15,7 +15,7 @@ use super::ownership::{Claim, Ownership};
 use super::plan::{Change, Note, Plan, Role};
 use super::scripts::{Script, Scripts};
 use super::seal::{self, Syntax};
-use super::selection::{Entry, Selection};
+use super::selection::Selection;
 use super::{SettingsError, Target, shim};
 use crate::audit::{self, Scope};
 use crate::environment::Environment;
@@ -46,8 +46,8 @@ impl Install<'_> {
         let shim = Companion::shim(target, &hooks)?;
         let scripts = Scripts::new(target, shim.as_ref(), self.per_rule)?;
         let launcher = self.launcher(env, shim.as_ref())?;
-        let mut wanted: Vec<Entry> = selection.hooks.iter().map(|hook| Entry::of_hook(hook, &launcher)).collect();
-        wanted.extend(scripts.entries());
+        let wanted = selection.hooks.iter().map(|hook| hook.hook(&launcher)).chain(scripts.hooks());
+        let wanted: Vec<Item> = wanted.map(Item::Hook).collect();
 
         let leaving = retired(&current, &selection, &wanted, &scripts);
         let remaining = current.without(&leaving)?;
@@ -114,11 +114,11 @@ impl Install<'_> {
 }
 
 /// What is ours and no longer asked for, by the policy or by this version's manifest.
-fn retired<'a>(current: &'a Current<'_>, selection: &Selection, hooks: &[Entry], scripts: &Scripts) -> Vec<&'a Found> {
+fn retired<'a>(current: &'a Current<'_>, selection: &Selection, hooks: &[Item], scripts: &Scripts) -> Vec<&'a Found> {
     let ownership = Ownership::new(current.target.root(), &scripts.present);
     let defaults = Item::defaults();
     let wanted: HashSet<&Item> =
-        selection.rules.iter().chain(hooks).map(|entry| &entry.item).chain([&defaults]).collect();
+        selection.rules.iter().map(|entry| &entry.item).chain(hooks).chain([&defaults]).collect();
     let is_retired = |found: &&Found| {
         !wanted.contains(&found.item)
             && ownership.claim(found) == Claim::Ours
@@ -132,16 +132,15 @@ fn retired<'a>(current: &'a Current<'_>, selection: &Selection, hooks: &[Entry],
 }
 
 /// What must be added to `settings` for the selection's rules and these `hooks` to be in force.
-fn missing(settings: &Value, selection: &Selection, mut hooks: Vec<Entry>) -> Vec<Entry> {
-    let mut rules: Vec<Entry> = selection.missing_rules(settings).into_iter().cloned().collect();
-    let first_soft = rules.iter().position(|entry| entry.item.is_in(List::SoftDeny));
+fn missing(settings: &Value, selection: &Selection, mut hooks: Vec<Item>) -> Vec<Item> {
+    let mut rules: Vec<Item> = selection.missing_rules(settings).into_iter().map(|entry| entry.item.clone()).collect();
+    let first_soft = rules.iter().position(|item| item.is_in(List::SoftDeny));
     if let Some(position) = first_soft.filter(|_| List::SoftDeny.members(settings).is_empty()) {
-        let reason = "Without it the list would replace Claude Code's own rules".to_owned();
-        rules.insert(position, Entry { id: "defaults".to_owned(), reason, item: Item::defaults() });
+        rules.insert(position, Item::defaults());
     }
     let handlers = Handlers::of(settings, selection.scope);
     // A disarmed copy stays where it is: of two equal commands the client runs the later.
-    hooks.retain(|entry| entry.item.as_hook().is_some_and(|hook| handlers.shortfall(hook).is_some()));
+    hooks.retain(|item| item.as_hook().is_some_and(|hook| handlers.shortfall(hook).is_some()));
     rules.extend(hooks);
     rules
 }

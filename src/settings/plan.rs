@@ -6,7 +6,6 @@ use json_patch::PatchOperation;
 
 use super::item::Item;
 use super::receipt::Receipt;
-use super::selection::Entry;
 use crate::platform::Mode;
 
 /// What a file is for.
@@ -59,7 +58,7 @@ pub struct Plan {
     pub settings: PathBuf,
     /// The change to the settings, as RFC 6902 has it.
     pub patch: Vec<PatchOperation>,
-    pub added: Vec<Entry>,
+    pub added: Vec<Item>,
     pub removed: Vec<Item>,
     /// The files that change. The settings, if they do, come first.
     pub changes: Vec<Change>,

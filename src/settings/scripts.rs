@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::command::script_command;
 use super::companions::Companion;
-use super::item::Item;
+use super::item::Hook;
 use super::manifest::{Event, HOOKS};
 use super::plan::Plan;
 use super::seal::{self, Standing, Syntax};
-use super::selection::Entry;
 use super::{SettingsError, Target};
 
 /// One rule's script.
@@ -47,7 +46,7 @@ impl<'a> Scripts<'a> {
     }
 
     /// The hooks that run the wanted scripts.
-    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+    pub fn hooks(&self) -> impl Iterator<Item = Hook> {
         let usable = self.wanted.iter().flatten().filter(|(place, _)| place.standing != Some(Standing::Foreign));
         usable.flat_map(|(place, script)| {
             let hooks = HOOKS.all.iter().filter(|hook| match hook.event {
@@ -56,9 +55,7 @@ impl<'a> Scripts<'a> {
                 Event::ConfigChange | Event::SessionStart | Event::SubagentStart => false,
             });
             hooks.filter_map(|hook| {
-                let command = script_command(&self.target.relative(&place.path)?, hook.fails);
-                let reason = "Runs one @enforced rule".to_owned();
-                Some(Entry { id: script.name.clone(), reason, item: Item::Hook(hook.hook_running(&command)) })
+                Some(hook.hook_running(&script_command(&self.target.relative(&place.path)?, hook.fails)))
             })
         })
     }

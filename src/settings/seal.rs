@@ -6,7 +6,7 @@ use crate::text::without_bom;
 
 const MARK: &str = "Written by gitflow-hooks, checksum ";
 /// Enough hex digits to tell an edit or one path from another. A seal is no signature.
-const DIGITS: usize = 16;
+const DIGITS: usize = 12;
 
 /// How a file writes comments.
 #[derive(Debug, Clone, Copy)]

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use toml::Spanned;
 
-use super::command::{Failure, Launcher};
+use super::command::Failure;
 use super::item::{DEFAULTS, Item, List};
 use super::manifest::{BRANCH, HOOKS, PROSE, Passage, RULES, Registration, USUAL_BRANCHES};
 use crate::audit::Scope;
@@ -15,19 +15,12 @@ use crate::text;
 /// The id of the entries that a policy file adds.
 const TEAM: &str = "policy";
 
-/// One rule or hook, with why it is there.
+/// One rule, with why it is there.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Entry {
     pub id: String,
     pub reason: String,
     pub item: Item,
-}
-
-impl Entry {
-    /// The entry for a hook that reaches the program through `launcher`.
-    pub(super) fn of_hook(hook: &Registration, launcher: &Launcher) -> Self {
-        Self { id: hook.id.clone(), reason: hook.reason.clone(), item: Item::Hook(hook.hook(launcher)) }
-    }
 }
 
 /// What a scope should hold.
@@ -36,7 +29,7 @@ pub struct Selection {
     pub scope: Scope,
     pub rules: Vec<Entry>,
     pub hooks: Vec<&'static Registration>,
-    pub fragments: Vec<&'static Passage>,
+    fragments: Vec<&'static Passage>,
     /// The manifest's rules that the policy skips, turns off or has no branch for.
     pub declined: Vec<Item>,
     team_prose: Option<String>,
@@ -81,6 +74,13 @@ impl Selection {
             declined: usual_entries().map(|entry| entry.item).filter(|item| !seen.contains(item)).collect(),
             team_prose: team.prose.as_deref().map(str::trim).filter(|prose| !prose.is_empty()).map(str::to_owned),
         })
+    }
+
+    /// The id and the reason of everything that is taken from the manifest.
+    pub fn listing(&self) -> impl Iterator<Item = (&str, &str)> {
+        let rules = self.rules.iter().filter(|entry| entry.id != TEAM).map(|entry| (&*entry.id, &*entry.reason));
+        let hooks = self.hooks.iter().map(|hook| (&*hook.id, &*hook.reason));
+        rules.chain(hooks).chain(self.fragments.iter().map(|fragment| (&*fragment.id, &*fragment.reason)))
     }
 
     /// The instructions for the agent, unless the policy leaves none.
@@ -137,12 +137,11 @@ fn validate(policy: &PolicyFile) -> Result<(), PolicyError> {
         })
     };
     team.skip.iter().try_for_each(|id| refuse(id, skip_fault(id.get_ref(), policy)))?;
-    // Only a rule that matches nothing is covered by no rules at all.
-    let no_rules = RuleList::new(Effect::Stop, [""; 0], &Anchors::of_project());
     team.deny.iter().chain(&team.ask).try_for_each(|rule| {
         let text = rule.get_ref();
         let fault = || format!("`{text}` would stop nothing; write it like `Bash(npm publish *)` or `Edit(.env)`");
-        refuse(rule, no_rules.covers(text).then(fault))
+        let stopped = RuleList::new(Effect::Stop, [text], &Anchors::of_project()).gaps(&[]);
+        refuse(rule, stopped.is_empty().then(fault))
     })?;
     team.soft_deny.iter().try_for_each(|rule| {
         let is_empty = matches!(rule.get_ref().trim(), "" | DEFAULTS);

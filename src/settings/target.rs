@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::SettingsError;
+use super::{Selection, SettingsError};
 use crate::audit::Scope;
 use crate::environment::Environment;
 use crate::git::{self, GitError, Repository};
@@ -102,6 +102,11 @@ impl Target {
         };
         let policy = Policy::of(repository, &Ok(None))?.filter(|policy| matches!(policy.reason, Reason::File(_)));
         Ok(Governing { exists: policy.is_some(), file: policy.and_then(|policy| policy.own) })
+    }
+
+    /// What this scope should hold under its policy.
+    pub fn selection(&self, env: &Environment) -> Result<Selection, SettingsError> {
+        Ok(Selection::new(self.scope, self.policy(env)?.file.as_deref())?)
     }
 
     /// Where a policy file is written if this scope has none.

@@ -8,7 +8,7 @@ use super::item::{Hook, Item};
 use super::ownership::{Claim, Ownership};
 use super::plan::{Change, Note, Plan, Role};
 use super::receipt::Receipt;
-use super::selection::{Selection, usual_entries};
+use super::selection::usual_entries;
 use super::{SettingsError, Target, seal};
 use crate::audit::Scope;
 use crate::environment::Environment;
@@ -33,7 +33,12 @@ impl Uninstall<'_> {
         let scripts = Companion::scripts(target, shim.as_ref())?;
         let ownership = Ownership::new(target.root(), &scripts);
         let manifest = self.manifest_rules(env)?;
-        let goes = |found: &&Found| match ownership.claim(found) {
+        let runs_ours = |hook: &Hook| shim.iter().chain(&scripts).any(|script| script.is_named_by(hook));
+        let claim = |found: &Found| match ownership.claim(found) {
+            Claim::Unknown if found.item.as_hook().is_some_and(runs_ours) => Claim::Edited,
+            claim @ (Claim::Ours | Claim::Edited | Claim::Unknown) => claim,
+        };
+        let goes = |found: &&Found| match claim(found) {
             Claim::Ours => true,
             Claim::Edited => self.all,
             Claim::Unknown => self.all && manifest.contains(&found.item),
@@ -43,9 +48,8 @@ impl Uninstall<'_> {
         leaving.extend(current.idle_defaults(&leaving).filter(|found| found.recorded || self.all));
         let (mut plan, _) = current.revise(Vec::new(), &leaving)?;
 
-        let edited: Vec<&Item> =
-            staying.iter().filter(|found| ownership.claim(found) == Claim::Edited).map(|found| &found.item).collect();
-        plan.notes.extend(edited.iter().map(|&item| Note::EditedHook(item.clone())));
+        let edited = staying.iter().filter(|found| claim(found) == Claim::Edited);
+        plan.notes.extend(edited.map(|found| Note::EditedHook(found.item.clone())));
         let came_from_elsewhere = leaving.iter().any(|found| !found.recorded && found.item.as_hook().is_some());
         if came_from_elsewhere && staying.iter().any(|found| manifest.contains(&found.item)) {
             plan.notes.push(Note::Unrecorded);
@@ -53,11 +57,11 @@ impl Uninstall<'_> {
         // Files beside settings that hold nothing of ours may belong to other settings in the same folder.
         if self.all || current.has_record() || !leaving.is_empty() {
             // A hook that stays would block every call without the script that it runs.
-            let is_needed =
-                |script: &&Companion| edited.iter().any(|item| ownership.script(item).as_ref() == Some(&script.path));
+            let left: Vec<&Hook> = staying.iter().filter_map(|found| found.item.as_hook()).collect();
+            let is_needed = |script: &&Companion| left.iter().any(|hook| script.is_named_by(hook));
+            let shim = shim.iter().filter(|shim| !is_needed(shim) && !scripts.iter().any(|script| is_needed(&script)));
             let prose = Companion::prose(target)?;
-            let shim = shim.filter(|_| edited.is_empty());
-            for file in prose.iter().chain(&shim).chain(scripts.iter().filter(|script| !is_needed(script))) {
+            for file in prose.iter().chain(shim).chain(scripts.iter().filter(|script| !is_needed(script))) {
                 file.delete(self.all, &mut plan);
             }
             self.end_policy(env, &current.receipt, &mut plan)?;
@@ -70,7 +74,7 @@ impl Uninstall<'_> {
     fn manifest_rules(&self, env: &Environment) -> Result<HashSet<Item>, SettingsError> {
         let mut entries: Vec<_> = usual_entries().collect();
         if self.all {
-            entries.extend(Selection::new(self.target.scope, self.target.policy(env)?.file.as_deref())?.rules);
+            entries.extend(self.target.selection(env)?.rules);
         }
         Ok(entries.into_iter().map(|entry| entry.item).collect())
     }

@@ -21,8 +21,8 @@ pub struct DialogueArgs {
     settings: Option<PathBuf>,
     #[command(flatten)]
     consent: Consent,
-    /// Also show the text of new files, and the id and reason of each entry
-    #[arg(short, long)]
+    /// Also show the whole text of each file, and on install the manifest's ids
+    #[arg(short, long, conflicts_with = "patch")]
     verbose: bool,
 }
 
@@ -116,7 +116,8 @@ impl Consent {
     }
 }
 
-fn explained(error: SettingsError) -> CommandError {
+/// `error` with what to do about it.
+pub fn explained(error: SettingsError) -> CommandError {
     let hint = error.hint();
     hint.into_iter().fold(error.into(), CommandError::hint)
 }

@@ -2,7 +2,7 @@
 
 pub mod dialogue;
 
-use self::dialogue::{DialogueArgs, Ending};
+use self::dialogue::{DialogueArgs, Ending, explained};
 use super::{CommandError, Status, Ui};
 use crate::doctor::Doctor;
 use crate::environment::Environment;
@@ -25,6 +25,9 @@ pub fn run(args: &InstallArgs, env: &Environment, ui: &Ui) -> Result<Status, Com
     let program = std::env::current_exe()?;
     let reporter = args.dialogue.reporter(&target, env);
     let install = Install { target: &target, program: &program, per_rule: None };
+    if reporter.verbose {
+        ui.result(report::install::manifest(&target.selection(env).map_err(explained)?))?;
+    }
     let remarks = [reporter.reach().to_owned()];
     match args.dialogue.run(&reporter, &remarks, || install.plan(env), env, ui)? {
         Ending::Stopped(status) => Ok(status),
