@@ -73,12 +73,13 @@ impl Overview {
             name: root.file_name().unwrap_or(root.as_os_str()).to_string_lossy().into_owned(),
             ..Self::default()
         };
+        let inside = format!("{}/", root.display());
         let added = match (guard.jurisdiction().here(), repository) {
             (Ok(Some(governed)), Some(repository)) => overview.add_repository(&guard, &governed, repository),
             (Ok(_), _) => Ok(()),
             (Err(error), _) => Err(error.into()),
         };
-        overview.problems.extend(added.err().map(|error| error.to_string()));
+        overview.problems.extend(added.err().map(|error| error.to_string().replace(&inside, "")));
         (overview.rules > 0 || overview.repository.is_some() || !overview.problems.is_empty()).then_some(overview)
     }
 

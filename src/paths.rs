@@ -40,9 +40,9 @@ pub fn joined(folder: &Path, word: &str) -> PathBuf {
     if word.starts_with(Word::is_gap) { Path::new("/").join(word) } else { folder.join(word) }
 }
 
-/// `path` as a shell word.
+/// `path` as a shell word. One that is not UTF-8 is unknown, since a blurred copy would name another place.
 pub fn word(path: &Path) -> Word {
-    path.to_string_lossy().into_owned().into()
+    path.to_str().map_or_else(|| Word::unknown(&path.to_string_lossy()), Word::from)
 }
 
 /// Whether part of `path` cannot be known.

@@ -70,12 +70,19 @@ pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
 
 /// `text` as one word of POSIX shell.
 pub fn shell_quoted(text: &str) -> Cow<'_, str> {
-    let plain = |c: char| c.is_ascii_alphanumeric() || "_-+=:,./@%".contains(c);
-    if !text.is_empty() && text.chars().all(plain) {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "_-+=:,./@%~".contains(c);
+    // A tilde expands only at the start of a word or a value.
+    let has_live_tilde = text.starts_with('~') || text.contains("=~") || text.contains(":~");
+    if !text.is_empty() && !has_live_tilde && text.chars().all(plain) {
         Cow::Borrowed(text)
     } else {
         Cow::Owned(format!("'{}'", text.replace('\'', r"'\''")))
     }
+}
+
+/// Whether `word` is in `list`, whose words are separated by white space.
+pub fn is_listed(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// The candidate that `word` is most likely a slip for.

@@ -19,16 +19,21 @@ pub struct ExplainArgs {
     #[arg(long)]
     json: bool,
     /// The command line, in quotes
-    command: String,
+    #[arg(required = true, trailing_var_arg = true)]
+    command: Vec<String>,
 }
 
 pub fn run(args: &ExplainArgs, env: &Environment, ui: &Ui) -> Result<Status, CommandError> {
     let cwd = working_folder(env)?;
     let guard = Guard::new(env, cwd, Reach::Managed);
-    let verdict = guard.tool("Bash", &json!({ "command": args.command }))?;
+    let command = match args.command.as_slice() {
+        [line] => line.clone(),
+        words => words.iter().map(|word| crate::text::shell_quoted(word)).collect::<Vec<_>>().join(" "),
+    };
+    let verdict = guard.tool("Bash", &json!({ "command": command }))?;
     let repository = guard.jurisdiction().repositories.around(cwd)?;
     let entries =
-        DenyEntries::load(env, repository.as_ref().map_or(cwd, |repository| repository.root())).matching(&args.command);
+        DenyEntries::load(env, repository.as_ref().map_or(cwd, |repository| repository.root())).matching(&command);
     let explanation = Explanation::new(&verdict, &guard.jurisdiction().here(), entries, env.home());
     ui.result(if args.json { serde_json::to_string_pretty(&explanation)? } else { explanation.text() })?;
     Ok(Status::Clean)

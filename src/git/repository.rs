@@ -200,10 +200,10 @@ fn path_in(folder: &Path, line: &[u8]) -> PathBuf {
     paths::normalized(&folder.join(crate::platform::os_str(line.trim_ascii_end())))
 }
 
-pub(super) fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T, GitError>) -> Result<&T, GitError> {
+pub(super) fn once<T>(cell: &OnceCell<T>, read: impl FnOnce() -> Result<T, GitError>) -> Result<&T, GitError> {
     if let Some(made) = cell.get() {
         return Ok(made);
     }
-    let made = make()?;
+    let made = read()?;
     Ok(cell.get_or_init(|| made))
 }

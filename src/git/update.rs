@@ -35,7 +35,7 @@ impl View {
         let branch = branch.unwrap_or_else(|| Branch::new("main"));
         clone.add_remote(remote, Word::unknown("address"));
         clone.set_ref(branch.full(), true);
-        clone.set_upstream(&branch, Some(Upstream { remote: remote.clone(), branch: branch.clone() }));
+        clone.set_upstream(&branch, Some(&Upstream { remote: remote.clone(), branch: branch.clone() }));
         clone.state_mut().fetched = true;
         clone.tree_mut().head = Some(Head::On(branch));
         self.world = clone.world;
@@ -58,7 +58,7 @@ impl View {
         self.state_mut().config.insert(key, values);
     }
 
-    pub(super) fn set_upstream(&mut self, branch: &Branch, upstream: Option<Upstream>) {
+    pub(super) fn set_upstream(&mut self, branch: &Branch, upstream: Option<&Upstream>) {
         self.set_config(branch.key("remote"), upstream.iter().map(|upstream| upstream.remote.word().clone()).collect());
         self.set_config(branch.key("merge"), upstream.iter().map(|upstream| upstream.branch.full().into()).collect());
     }

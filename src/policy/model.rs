@@ -132,6 +132,9 @@ impl Naming {
         let name = branch.and_then(|branch| branch.word().known()).unwrap_or_default().to_ascii_lowercase();
         let (written, rest) = name.rsplit_once('/').unwrap_or(("", &name));
         let allowed = |prefix: &&String| self.allows_prefix(&Branch::new(prefix.as_str()));
+        let is_upkeep =
+            matches!(written, "docs" | "doc" | "ci" | "test" | "tests" | "refactor" | "build" | "deps" | "style");
+        let written = if is_upkeep { "chore" } else { written };
         let akin = |prefix: &&String| !written.is_empty() && prefix.contains(written);
         let prefix = self.work_prefixes.iter().filter(allowed).find(akin).unwrap_or(&self.work_prefixes[0]);
         let slug: String = rest.chars().map(|c| if is_slug_char(c) { c } else { '-' }).collect();

@@ -1,6 +1,5 @@
 //! What the guard sees in a command, for a person or as JSON.
 
-use std::fmt::Write;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -21,7 +20,8 @@ use crate::trace::{Access, Action, Step};
 /// A verdict with its reasons.
 #[derive(Debug, Serialize)]
 pub struct Explanation {
-    verdict: String,
+    #[serde(serialize_with = "level_or_pass")]
+    verdict: Option<Level>,
     /// Why the rules apply here, or that they do not.
     policy: String,
     actions: Vec<ExplainedAction>,
@@ -69,7 +69,7 @@ impl Explanation {
                 .chain(verdict.lifted.iter().map(|finding| (finding, true)));
             let findings: Vec<_> = findings
                 .filter(|(finding, _)| finding.step == index)
-                .map(|(finding, lifted)| explained(finding, lifted))
+                .map(|(finding, lifted)| explained(finding, lifted, home))
                 .collect();
             if findings.is_empty()
                 && (matches!(step.action, Action::Tool(_)) || is_covered && matches!(step.action, Action::Run(_)))
@@ -100,7 +100,7 @@ impl Explanation {
                 Some(_) | None => actions.push(action),
             }
         }
-        let verdict = if verdict.level() == Level::Off { "pass".to_owned() } else { verdict.level().to_string() };
+        let verdict = Some(verdict.level()).filter(|level| *level != Level::Off);
         let policy = match here {
             Ok(Some(governed)) => {
                 let rules = governed
@@ -109,46 +109,57 @@ impl Explanation {
                     .map_or("the base rules apply".to_owned(), |model| format!("the base and {model} rules apply"));
                 format!("{rules} to this repository, because {}", super::policy::reason(&governed.policy.reason, home))
             }
-            Ok(None) => "this folder is not in a managed repository".to_owned(),
+            Ok(None) => "not managed: that takes a policy file in the repository, or a remote and a user policy that does not list it as unmanaged".to_owned(),
             Err(error) => format!("broken: {}", printable(&error.to_string())),
         };
         Self { verdict, policy, actions, deny_entries }
     }
 
     pub fn text(&self) -> String {
-        let mut text = String::new();
-        for ExplainedAction { command, does, repository, branch, findings } in &self.actions {
-            let place = repository
-                .as_ref()
-                .zip(branch.as_ref())
-                .map(|(repository, branch)| format!("  in {repository} on {branch}"));
-            let _ = writeln!(text, "{}{}", paint(STRONG, command), paint(FAINT, place.unwrap_or_default()));
-            does.iter().for_each(|what| text.push_str(&format!("  {what}\n")));
-            for ExplainedFinding { rule, level, origin, lifted, fact, reason, instead } in findings {
-                let level = if *lifted {
-                    paint(HINT, "lifted")
-                } else {
-                    paint(if *level == Level::Deny { BAD } else { CAUTION }, level)
-                };
-                let _ = writeln!(text, "  {level} {rule} {}\n    {fact}", paint(FAINT, format_args!("({origin})")));
-                reason.iter().for_each(|reason| text.push_str(&format!("    {reason}\n")));
-                instead.iter().for_each(|command| text.push_str(&format!("    Instead: {}\n", paint(HINT, command))));
-            }
-        }
-        let style = match self.verdict.as_str() {
-            "pass" => GOOD,
-            "deny" => BAD,
-            _ => CAUTION,
+        let mut lines: Vec<String> = self.actions.iter().flat_map(ExplainedAction::lines).collect();
+        let verdict = self.verdict.map_or_else(|| paint(GOOD, "pass"), painted);
+        lines.push(format!("\nVerdict: {verdict}\nPolicy:  {}", self.policy));
+        let lead = if self.verdict == Some(Level::Deny) {
+            "Claude Code also refuses it"
+        } else {
+            "But Claude Code refuses it"
         };
-        let _ = writeln!(text, "\nVerdict: {}\nPolicy:  {}", paint(style, &self.verdict), self.policy);
-        for DenyEntry { entry, file } in &self.deny_entries {
-            let _ = writeln!(text, "Claude Code itself refuses it, by the deny entry {} in {file}.", printable(entry));
-        }
-        text.trim_start().to_owned()
+        lines.extend(
+            self.deny_entries
+                .iter()
+                .map(|DenyEntry { entry, file }| format!("{lead}, by the deny entry {} in {file}.", printable(entry))),
+        );
+        lines.join("\n").trim_start().to_owned()
     }
 }
 
+fn painted(level: Level) -> String {
+    paint(if level == Level::Deny { BAD } else { CAUTION }, level)
+}
+
+#[expect(clippy::ref_option, clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
+fn level_or_pass<S: serde::Serializer>(verdict: &Option<Level>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&verdict.map_or("pass".to_owned(), |level| level.to_string()))
+}
+
 impl ExplainedAction {
+    fn lines(&self) -> Vec<String> {
+        let place = self
+            .repository
+            .as_ref()
+            .zip(self.branch.as_ref())
+            .map(|(repository, branch)| format!("  in {repository} on {branch}"));
+        let mut lines = vec![format!("{}{}", paint(STRONG, &self.command), paint(FAINT, place.unwrap_or_default()))];
+        lines.extend(self.does.iter().map(|what| format!("  {what}")));
+        for ExplainedFinding { rule, level, origin, lifted, fact, reason, instead } in &self.findings {
+            let level = if *lifted { paint(HINT, "lifted") } else { painted(*level) };
+            lines.push(format!("  {level} {rule} {}\n    {fact}", paint(FAINT, format_args!("({origin})"))));
+            lines.extend(reason.iter().map(|reason| format!("    Why: {reason}")));
+            lines.extend(instead.iter().map(|command| format!("    Instead: {}", paint(HINT, command))));
+        }
+        lines
+    }
+
     fn extend(&mut self, more: Self) {
         self.does.extend(more.does);
         self.does.dedup();
@@ -158,7 +169,7 @@ impl ExplainedAction {
     }
 }
 
-fn explained(finding: &Finding, lifted: bool) -> ExplainedFinding {
+fn explained(finding: &Finding, lifted: bool, home: Option<&Path>) -> ExplainedFinding {
     let reason = match &finding.rule {
         crate::rules::RuleName::BuiltIn(rule) => Some(rule.reason()),
         crate::rules::RuleName::Custom(_) => finding.quote.as_deref().map(|quote| format!("\"{}\"", printable(quote))),
@@ -166,7 +177,7 @@ fn explained(finding: &Finding, lifted: bool) -> ExplainedFinding {
     ExplainedFinding {
         rule: printable(&finding.rule.to_string()),
         level: finding.level,
-        origin: printable(&finding.origin.to_string()),
+        origin: paths::abbreviated(Path::new(&finding.origin.to_string()), home),
         lifted,
         fact: printable(&finding.fact),
         reason,
@@ -199,7 +210,7 @@ fn does(step: &Step, home: Option<&Path>) -> Vec<String> {
             format!("{verb} {}", shown_path(&file.path, home))
         }
         Action::Git(git) if git.operation.effects.is_empty() => {
-            format!("runs git {}, which no rule about refs or changes covers", git.operation.subcommand)
+            format!("runs git {}", git.operation.subcommand)
         }
         Action::Git(git) => {
             return git.operation.effects.iter().map(|effect| printable(&effect_text(effect))).collect();

@@ -24,6 +24,8 @@ impl Check<'_> {
                         "Stay on the work branch, push it and open a pull request.",
                         ["push", "-u", "origin", "HEAD"],
                     )
+                } else if source.is_some_and(|source| source.as_str().starts_with("HEAD")) {
+                    self.rescue_from(branch, "Take the commits to a branch, and undo them there.")?
                 } else {
                     self.start_branch("Do the work on a branch, and bring it in by pull request.")?
                 };

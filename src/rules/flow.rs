@@ -48,7 +48,15 @@ impl Check<'_> {
             );
             let leave = self.remedy("", ["switch", "--detach"]).command;
             let add = self
-                .remedy("", [Word::from("worktree"), "add".into(), crate::paths::word(&folder), branch.word().clone()])
+                .remedy(
+                    "",
+                    [
+                        Word::from("worktree"),
+                        "add".into(),
+                        crate::paths::word(folder.strip_prefix(&self.step.folder).unwrap_or(&folder)),
+                        branch.word().clone(),
+                    ],
+                )
                 .command;
             remedy.command = Some([remedy.command, leave, add].into_iter().flatten().collect::<Vec<_>>().join(" && "));
             self.report(
@@ -86,6 +94,23 @@ impl Check<'_> {
             ["push", "-u", "origin", "HEAD"],
         );
         self.report(RuleId::FlowFinish, "It merges into protected branches without a review.".to_owned(), remedy);
+    }
+
+    /// As [`Self::start_branch`], and then puts a protected `branch` that has strayed back where its remote has it.
+    pub fn rescue_from(&self, branch: &Branch, advice: &str) -> Result<Remedy, GitError> {
+        let mut remedy = self.start_branch(advice)?;
+        if let (Some(disk), Some(upstream)) = (self.view.place.tree_on_disk(), self.view.upstream(branch)?)
+            && let Some(theirs) = disk.find_ref(&upstream.remote.tracking(branch))?
+            && disk.head()?.as_ref() == Some(branch)
+            && disk.find_ref(&branch.full())? != Some(theirs)
+        {
+            let reset = self.remedy(
+                "",
+                ["branch", "-f", branch.as_str(), &format!("{}/{}", upstream.remote.as_str(), branch.as_str())],
+            );
+            remedy.command = remedy.command.zip(reset.command).map(|(start, reset)| format!("{start} && {reset}"));
+        }
+        Ok(remedy)
     }
 
     /// `advice`, with the command that starts a well-named branch here.

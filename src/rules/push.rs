@@ -39,7 +39,7 @@ impl Check<'_> {
                 ["push", "-u", remote, "HEAD"],
             )
         } else {
-            self.start_branch("Move the work to a branch, push that and open a pull request.")?
+            self.rescue_from(branch, "Move the work to a branch, push that and open a pull request.")?
         };
         self.report_at_most(if is_first { Level::Ask } else { Level::Deny }, RuleId::ProtectedPush, fact, remedy);
         Ok(())

@@ -1,6 +1,7 @@
 //! Programs whose job is to run another.
 
 use super::Word;
+use crate::text::is_listed;
 
 /// What a wrapper runs.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -145,9 +146,8 @@ impl Wrapped {
 }
 
 fn by_syntax(name: &str, syntax: Syntax, mut args: &[Word]) -> Option<Wrapped> {
-    let lists = |list: &str, option: &str| list.split_whitespace().any(|listed| listed == option);
     let takes_value =
-        |option: &str| [syntax.valued, syntax.folder, syntax.script].iter().any(|list| lists(list, option));
+        |option: &str| [syntax.valued, syntax.folder, syntax.script].iter().any(|list| is_listed(list, option));
     let (mut folder, mut variables, mut marker, mut operands) = (None, Vec::new(), None, syntax.operands);
     while let Some((first, rest)) = args.split_first() {
         let text = first.as_str();
@@ -156,14 +156,14 @@ fn by_syntax(name: &str, syntax: Syntax, mut args: &[Word]) -> Option<Wrapped> {
             break;
         } else if text.starts_with('-') {
             let (option, attached) = split_option(text, takes_value);
-            if lists(syntax.idle, &option) {
+            if is_listed(syntax.idle, &option) {
                 return None;
             }
             let detached = attached.is_none() && takes_value(&option);
             let value = if detached { rest.first().cloned() } else { attached.map(Word::from) };
             args = rest.get(usize::from(detached)..)?;
             match option.as_str() {
-                option if lists(syntax.script, option) => {
+                option if is_listed(syntax.script, option) => {
                     let words = value.into_iter().chain(args.iter().filter(|_| name == "env").map(Word::quoted));
                     return Some(Wrapped {
                         folder,
@@ -171,7 +171,7 @@ fn by_syntax(name: &str, syntax: Syntax, mut args: &[Word]) -> Option<Wrapped> {
                         ..Wrapped::plain(Inner::Script(Word::joined(words, " "), Vec::new()))
                     });
                 }
-                option if lists(syntax.folder, option) => folder = value,
+                option if is_listed(syntax.folder, option) => folder = value,
                 "-u" | "--unset" if name == "env" => {
                     variables.extend(value.map(|name| (name.as_str().to_owned(), None)));
                 }

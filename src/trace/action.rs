@@ -111,6 +111,13 @@ pub struct Command {
 }
 
 impl Command {
+    /// Whether it is a well-known program that does nothing but what its traced steps show.
+    pub fn is_inert(&self) -> bool {
+        const INERT: &str = "echo printf ls cat grep rg head tail wc sort uniq cut tr sed awk jq tee pwd which type date sleep \
+            diff find mkdir touch rm chmod basename dirname realpath readlink mktemp stat file du whoami command cd true test [";
+        crate::text::is_listed(INERT, self.name())
+    }
+
     /// The program's name without its folder.
     pub fn name(&self) -> &str {
         let program = self.program.as_str();

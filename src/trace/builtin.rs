@@ -31,7 +31,13 @@ impl Tracer {
             "false" => Exit::Fails,
             "test" => test(args),
             "[" => test(args.split_last().map_or(args, |(_, inside)| inside)),
-            "cd" | "pushd" | "popd" => self.change_folder(command, state),
+            "cd" | "pushd" | "popd" => {
+                let stayed = State { is_doubtful: true, ..state.clone() };
+                let exit = self.change_folder(command, state);
+                let mut flow = Flow::of(state.clone(), exit);
+                flow.failed.extend((context.is_tested && !self.exists(&state.folder)).then_some(stayed));
+                return Ok(Some(flow));
+            }
             "read" => read(args, state, context),
             "alias" => alias(args, state, context)?,
             "trap" => {
@@ -190,7 +196,9 @@ fn read(args: &[Word], state: &mut State, context: &Context) -> Exit {
     let names: Vec<&str> = args.iter().map(Word::as_str).filter(|arg| !arg.starts_with('-')).collect();
     let is_plain = args.iter().all(|arg| arg == "-r" || !arg.as_str().starts_with('-')) && names.len() == 1;
     let Some(input) = context.stdin_text().filter(|input| is_plain && input.known().is_some()) else {
-        names.iter().for_each(|name| state.forget(name));
+        for name in names {
+            state.forget(name);
+        }
         return Exit::Either;
     };
     let line = input.as_str().split_inclusive('\n').nth(state.lines_read).unwrap_or_default();

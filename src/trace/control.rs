@@ -35,23 +35,27 @@ impl Tracer {
                 let tested = context.tested();
                 flow = self.run(first, states, &tested)?;
                 for (at, (link, node)) in rest.iter().enumerate() {
-                    let states =
-                        std::mem::take(if *link == Link::And { &mut flow.succeeded } else { &mut flow.failed });
-                    flow.join(self.run(node, merged(states)?, if at + 1 == rest.len() { context } else { &tested })?);
+                    let states = if *link == Link::And {
+                        merged(std::mem::take(&mut flow.succeeded))?
+                    } else {
+                        flow.take_failed()?
+                    };
+                    flow.join(self.run(node, states, if at + 1 == rest.len() { context } else { &tested })?);
                     flow.failed = merged(flow.failed)?;
                 }
             }
             Node::Not(inner) => {
                 flow = self.run(inner, states, &context.tested())?;
-                std::mem::swap(&mut flow.succeeded, &mut flow.failed);
+                let failed = flow.take_failed()?;
+                flow.failed = std::mem::replace(&mut flow.succeeded, failed);
             }
             Node::If(arms, otherwise) => {
                 let mut states = states;
                 for (condition, body) in arms {
-                    let Flow { succeeded, failed, jumps } = self.run(condition, states, &context.tested())?;
-                    flow.jumps.extend(jumps);
-                    flow.join(self.run(body, merged(succeeded)?, context)?);
-                    states = merged(failed)?;
+                    let mut tested = self.run(condition, states, &context.tested())?;
+                    states = tested.take_failed()?;
+                    flow.jumps.extend(tested.jumps);
+                    flow.join(self.run(body, merged(tested.succeeded)?, context)?);
                 }
                 flow.join(self.run(otherwise, states, context)?);
             }
@@ -169,7 +173,9 @@ impl Tracer {
             for _ in 0..if is_open { 2 } else { 1 } {
                 let mut states = flow.take_ongoing()?;
                 done.succeeded.extend(states.iter().filter(|_| is_open && items.len() == 1).cloned());
-                states.iter_mut().for_each(|state| state.assign(variable, vec![item.clone()]));
+                for state in &mut states {
+                    state.assign(variable, vec![item.clone()]);
+                }
                 flow = self.round(body, merged(states)?, context, &mut done)?;
             }
         }
@@ -184,8 +190,8 @@ impl Tracer {
         while !states.is_empty() && rounds < ROUNDS {
             let lines_read = states[0].lines_read;
             seen.clone_from(&states);
-            let tested = self.round(condition, states, &context.tested(), &mut done)?;
-            done.succeeded.extend(tested.failed);
+            let mut tested = self.round(condition, states, &context.tested(), &mut done)?;
+            done.succeeded.extend(tested.take_failed()?);
             states = self.round(body, merged(tested.succeeded)?, context, &mut done)?.take_ongoing()?;
             rounds += usize::from(states.first().is_some_and(|state| state.lines_read <= lines_read));
             if states.iter().all(|state| seen.iter().any(|earlier| earlier.is_like(state))) {

@@ -28,7 +28,9 @@ pub fn expand(pattern: &str, folder: &Path) -> Vec<Word> {
     for piece in pattern.split_inclusive('/') {
         let name = piece.trim_end_matches('/');
         if !name.contains(['*', '?', '[']) {
-            found.iter_mut().for_each(|path| path.push_str(&piece.replace('\\', "")));
+            for path in &mut found {
+                path.push_str(&piece.replace('\\', ""));
+            }
             continue;
         }
         let mut matches = Vec::new();

@@ -12,10 +12,6 @@ use crate::paths;
 use crate::shell::wrapper::{self, Inner, Wrapped};
 use crate::shell::{Assignment, Node, Simple, Value, Word};
 
-/// Programs that make no folder or branch that we do not see.
-const INERT: &str = "echo printf ls cat grep rg head tail wc sort uniq cut tr sed awk jq tee pwd which type date sleep diff find \
-    mkdir touch rm chmod basename dirname realpath readlink mktemp stat file du whoami command";
-
 /// How many times a function is followed into itself.
 const MOST_RECURSION: usize = 2;
 
@@ -163,9 +159,9 @@ impl Tracer {
             return self.run_program(words, state, &context.deeper()?);
         }
         if !wrapped.is_empty() {
-            return self.run_wrapped(&wrapped, state, context);
+            return self.run_wrapped(&wrapped, &state, context);
         }
-        if !INERT.split_ascii_whitespace().any(|inert| inert == name) {
+        if !command.is_inert() {
             self.disturb(Disturbance::Anything);
         }
         if context.is_read {
@@ -179,7 +175,7 @@ impl Tracer {
     }
 
     /// Runs what a wrapper starts, each in a process of its own.
-    pub(super) fn run_wrapped(&mut self, all: &[Wrapped], outer: State, context: &Context) -> Traced {
+    pub(super) fn run_wrapped(&mut self, all: &[Wrapped], outer: &State, context: &Context) -> Traced {
         let context = &context.deeper()?;
         let mut flow = Flow::of(outer.clone(), Exit::Succeeds);
         for wrapped in all {
@@ -192,7 +188,7 @@ impl Tracer {
                 }
                 let mut ended = self.run_inner(&wrapped.inner, state, context)?;
                 ended.land_all();
-                ended.states_mut().for_each(|state| state.leave_subshell(&outer));
+                ended.states_mut().for_each(|state| state.leave_subshell(outer));
                 flow.join(if wrapped.reports_status { ended } else { ended.hiding_status(&outer.proof)? });
             }
         }

@@ -1,16 +1,19 @@
 //! What carries along one path through a command line.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::Proof;
 use crate::git::{Exit, Printed, World};
 use crate::limits::{Exceeded, Limit};
+use crate::paths;
 use crate::shell::{Node, Word};
 
 /// Up to this many paths are told apart by everything; more only by their folder and branches.
 const MOST_EXACT_PATHS: usize = 16;
+/// Up to this many paths are told apart by folders that do not exist yet.
+const MOST_EXACT_FOLDERS: usize = 64;
 
 #[derive(Debug, Clone)]
 pub struct State {
@@ -22,6 +25,8 @@ pub struct State {
     /// How many lines of standard input `read` has taken.
     pub lines_read: usize,
     pub proof: Proof,
+    /// Whether this is the failure of a command that is taken to succeed. It counts only where the line tests for it.
+    pub is_doubtful: bool,
 }
 
 /// What a subshell has a copy of.
@@ -55,6 +60,7 @@ impl State {
             printed: None,
             lines_read: 0,
             proof: Proof::default(),
+            is_doubtful: false,
         }
     }
 
@@ -144,6 +150,7 @@ impl State {
         if self.printed != other.printed {
             self.printed = Some(Printed::Text(Word::unknown("output")));
         }
+        self.is_doubtful &= other.is_doubtful;
         self.proof = self.proof.shared_with(&other.proof);
     }
 }
@@ -158,8 +165,24 @@ pub fn merged(states: Vec<State>) -> Result<Vec<State>, Exceeded> {
         return Ok(distinct);
     }
     let alike = grouped(distinct, |a, b| a.folder == b.folder && a.world.has_heads_of(&b.world))?;
-    Limit::States.admit(alike.len())?;
-    Ok(alike)
+    if alike.len() <= MOST_EXACT_FOLDERS {
+        return Ok(alike);
+    }
+    // Ten lines of `cd x && make && cd ..` give a thousand folders that do not exist. One will do for each that does.
+    let mut by_folder: BTreeMap<PathBuf, Vec<State>> = BTreeMap::new();
+    for state in alike {
+        let is_real = |folder: &&Path| {
+            paths::has_gap(folder) || state.world.made_folders().any(|made| made == *folder) || folder.exists()
+        };
+        by_folder
+            .entry(state.folder.ancestors().find(is_real).unwrap_or(&state.folder).to_owned())
+            .or_default()
+            .push(state);
+    }
+    let groups = by_folder.into_values().map(|states| grouped(states, |a, b| a.world.has_heads_of(&b.world)));
+    let few = groups.collect::<Result<Vec<_>, _>>()?.concat();
+    Limit::States.admit(few.len())?;
+    Ok(few)
 }
 
 fn grouped(states: Vec<State>, belong: impl Fn(&State, &State) -> bool) -> Result<Vec<State>, Exceeded> {
@@ -222,8 +245,13 @@ impl Flow {
 
     /// Takes the states that go on to the next command, whatever their status.
     pub fn take_ongoing(&mut self) -> Result<Vec<State>, Exceeded> {
-        self.succeeded.append(&mut self.failed);
+        self.succeeded.extend(self.failed.drain(..).filter(|state| !state.is_doubtful));
         merged(std::mem::take(&mut self.succeeded))
+    }
+
+    /// Takes the states in which a failure is handled, by `||` or `else`.
+    pub fn take_failed(&mut self) -> Result<Vec<State>, Exceeded> {
+        merged(self.failed.drain(..).map(|state| State { is_doubtful: false, ..state }).collect())
     }
 
     /// Ends the jumps for which `lands` gives a status.

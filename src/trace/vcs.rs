@@ -87,7 +87,7 @@ impl Tracer {
             }
             Flow::of(after, if self.hindsight { Exit::Either } else { reading.exit })
         } else {
-            self.run_wrapped(&reading.nested, after, context)?
+            self.run_wrapped(&reading.nested, &after, context)?
         };
         flow.succeeded.iter_mut().for_each(|state| state.proof = state.proof.and(steps.clone(), &context.source));
         Ok(flow)

@@ -38,7 +38,7 @@ impl Simulation<'_> {
                 self.view.remote_branch(target.as_str()).map(|remote| remote.unwrap_or(local))
             });
             if let Some(branch) = args.operands.first().map(|name| Branch::new(name.clone())).or(current) {
-                self.view.set_upstream(&branch, target.transpose()?);
+                self.view.set_upstream(&branch, target.transpose()?.as_ref());
             }
         } else if let Some((name, start)) = args.operands.split_first()
             && (forced || !args.has_any(&lists) && args.state("contains").or(args.state("merged")).is_none())
@@ -157,7 +157,7 @@ impl Simulation<'_> {
                 self.delete_branch(old.clone(), Deletion::Renamed);
             }
         }
-        self.view.set_upstream(&new, self.view.upstream(old)?);
+        self.view.set_upstream(&new, self.view.upstream(old)?.as_ref());
         self.view.keep(old.as_str())?;
         if removes_old {
             if self.view.head()?.branch().as_ref() == Some(old) {

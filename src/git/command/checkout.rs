@@ -110,7 +110,7 @@ impl Simulation<'_> {
         }
         let upstream = self.tracked_from(args, &branch, start)?;
         if upstream.is_some() || !exists && self.view.upstream(&branch)?.is_some() {
-            self.view.set_upstream(&branch, upstream);
+            self.view.set_upstream(&branch, upstream.as_ref());
         }
         self.view.keep(start)?;
         // A name that cannot be known is taken for a new branch only where git insists on that.
@@ -225,7 +225,7 @@ impl Simulation<'_> {
         if self.view.may_have_more_refs() {
             self.view.set_ref(remote.tracking(&branch), true);
         }
-        self.view.set_upstream(&branch, Some(Upstream { remote, branch: branch.clone() }));
+        self.view.set_upstream(&branch, Some(&Upstream { remote, branch: branch.clone() }));
         Ok(Some(Head::On(branch)))
     }
 
@@ -249,8 +249,14 @@ impl Simulation<'_> {
                 branch.map(Head::On)
             }
             (None, _) if args.has("detach") => Some(Head::Detached),
+            (None, Some(start)) if args.has("force") && self.view.has_branch(&Branch::new(start.clone()))? => {
+                Some(Head::On(Branch::new(start.clone())))
+            }
+            (None, Some(start)) if start == "HEAD" => Some(Head::Detached),
             (None, Some(start)) => {
-                Some(self.existing_head(args, start, true)?.unwrap_or_else(|| Head::On(Branch::new(start.clone()))))
+                let here = self.view.head()?;
+                self.existing_head(args, start, true)?
+                    .filter(|head| *head != here || here == Head::Detached || start.known().is_none())
             }
             (None, None) => {
                 self.create_branch(args, &named_after_folder, Creation::New, None)?;

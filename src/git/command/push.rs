@@ -199,7 +199,7 @@ impl Simulation<'_> {
         self.view.set_ref(sending.remote.tracking(&branch), !deletes);
         if let Some(local) = local.filter(|_| !deletes) {
             if sending.sets_upstream {
-                self.view.set_upstream(&local, Some(Upstream { remote: sending.remote.clone(), branch }));
+                self.view.set_upstream(&local, Some(&Upstream { remote: sending.remote.clone(), branch }));
             }
             self.view.state_mut().kept.insert(local);
         }

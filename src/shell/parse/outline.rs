@@ -119,7 +119,6 @@ impl<'a> Scanner<'a> {
         while let Some(byte) = self.peek(0) {
             let start = self.at;
             match (byte, self.peek(1)) {
-                (b' ' | b'\t', _) => self.keep(1),
                 (b'\\', Some(b'\n')) => self.replace(2, " "),
                 (b'#', _) => self.replace(self.rest().find('\n').unwrap_or(self.rest().len()), " "),
                 (b'\n', _) => self.line_end(is_nested),
@@ -143,7 +142,7 @@ impl<'a> Scanner<'a> {
                     self.replace(1, if next == Some(b')') { ") " } else { ")" });
                 }
                 (b'<' | b'>', Some(b'(')) => self.word()?,
-                (b';' | b'&' | b'|' | b'<' | b'>', _) => self.keep(1),
+                (b' ' | b'\t' | b';' | b'&' | b'|' | b'<' | b'>', _) => self.keep(1),
                 (_, _) => self.word()?,
             }
             let token = &self.source[start..self.at];

@@ -3,6 +3,7 @@
 pub mod cases;
 mod sandbox;
 pub mod seeded;
+mod terminal;
 
 pub use sandbox::{Answer, Decision, Outcome, Sandbox, WORK_BRANCH};
 
