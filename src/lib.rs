@@ -7,6 +7,7 @@
 //! manager:  manifest -> plan (RFC 6902) -> audit -> edit -> store
 //! ```
 
+pub mod arguments;
 pub mod audit;
 pub mod check;
 pub mod cli;

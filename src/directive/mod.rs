@@ -1,1 +1,31 @@
-//! Turns tagged Markdown into rules.
+//! Rules that people write in prose, in CLAUDE.md and its like, and tag `@enforced`.
+//!
+//! ```text
+//! find -> markdown passages -> grammar -> policy::custom::CustomRule
+//! ```
+
+mod compile;
+mod find;
+mod grammar;
+mod imports;
+mod markdown;
+mod scan;
+pub mod script;
+mod table;
+mod tag;
+mod tagging;
+
+pub use compile::{Directive, Select, directives};
+pub use find::{FindError, Finder, Keep, Source, Unread, is_instruction_file, repository_root};
+pub use grammar::Miss;
+pub use imports::imports_in;
+pub use scan::{NotUnderstood, Scan};
+pub use tagging::tagged_files;
+
+use crate::policy::custom::CustomRule;
+
+/// The rules that the tags in `markdown` put in force, each with its line.
+pub fn rules_in(markdown: &str) -> Vec<(usize, CustomRule)> {
+    let found = directives(markdown, Select::Tagged).into_iter();
+    found.flat_map(|directive| directive.rules.into_iter().map(move |rule| (directive.line, rule))).collect()
+}

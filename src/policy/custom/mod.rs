@@ -1,6 +1,17 @@
 //! Rules that people write: the exact form, which directives compile to as well.
 
-/// One `[[rule]]` table.
-#[derive(Debug, Clone, PartialEq, serde::Deserialize, schemars::JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct CustomRule {}
+mod command;
+mod coverage;
+mod describe;
+mod path;
+mod placed;
+mod programs;
+mod rule;
+mod table;
+mod text;
+
+pub use command::{CommandPattern, Invocation};
+pub use path::{Located, PathPattern, PathSet};
+pub use placed::{Base, Placed};
+pub use rule::{BranchUse, CustomRule, Example, FileUse, Name, Prerequisite, RuleType, Selection, Target};
+pub use text::{TextPattern, Texts};

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::arguments::Arguments;
 use super::touches::Touches;
+use crate::arguments::Arguments;
 use crate::shell::Word;
 use crate::trace::Change;
 

@@ -1,7 +1,7 @@
 //! Stream editors, which write only when asked to.
 
-use super::arguments::Arguments;
 use super::touches::Touches;
+use crate::arguments::Arguments;
 use crate::shell::Word;
 use crate::trace::Change;
 

@@ -1,6 +1,5 @@
 //! The files that well-known programs read, write and delete.
 
-mod arguments;
 mod copy;
 mod editors;
 mod find;
@@ -10,11 +9,11 @@ mod walk;
 
 use std::path::Path;
 
-use self::arguments::Arguments;
 use self::table::{Operands, Usage};
 use self::touches::Touches;
 pub use self::walk::{below, is_machine_made};
 use super::{Change, Command, FileAction};
+use crate::arguments::Arguments;
 use crate::shell::Word;
 
 /// What `command` does to files when it runs in `folder` with `stdin` as its input.

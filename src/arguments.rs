@@ -7,16 +7,21 @@ use crate::shell::Word;
 pub struct Arguments<'a> {
     options: Vec<(Name<'a>, Option<&'a str>)>,
     pub operands: Vec<&'a str>,
+    /// The operands, by index, that come straight after an option and so might be its value.
+    after_option: Vec<usize>,
 }
 
-#[derive(Debug, Clone, Copy)]
-enum Name<'a> {
+/// One option as it was given.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Name<'a> {
     Short(char),
+    /// With its dashes.
     Long(&'a str),
 }
 
 impl Name<'_> {
-    fn is_in(self, set: &str) -> bool {
+    /// Whether this is one of the options in `set`.
+    pub fn is_in(self, set: &str) -> bool {
         set.split(' ').any(|option| match self {
             Self::Short(letter) => option.strip_prefix('-').is_some_and(|rest| rest.chars().eq([letter])),
             Self::Long(name) => option == name,
@@ -29,7 +34,9 @@ impl<'a> Arguments<'a> {
     pub fn parse(args: &'a [Word], valued: &str) -> Self {
         let mut parsed = Self::default();
         let mut words = args.iter().map(Word::as_str);
+        let mut open = false;
         while let Some(word) = words.next() {
+            let was_open = std::mem::take(&mut open);
             if word == "--" {
                 parsed.operands.extend(words.by_ref());
             } else if word.starts_with("--") {
@@ -47,10 +54,23 @@ impl<'a> Arguments<'a> {
                     parsed.options.push((name, None));
                 }
             } else {
+                parsed.after_option.extend(was_open.then_some(parsed.operands.len()));
                 parsed.operands.push(word);
+                continue;
             }
+            open = parsed.options.last().is_some_and(|(_, value)| value.is_none());
         }
         parsed
+    }
+
+    /// Each option with its value, in order.
+    pub fn options(&self) -> &[(Name<'a>, Option<&'a str>)] {
+        &self.options
+    }
+
+    /// Whether the operand at `index` might be the value of an option that is not known to take one.
+    pub fn may_be_value(&self, index: usize) -> bool {
+        self.after_option.binary_search(&index).is_ok()
     }
 
     /// Whether any option of `set` is given.

@@ -1,0 +1,171 @@
+//! Clauses that ban outright: "Never …", "No …", "Forbidden: …" and "… is read-only".
+
+use super::action::{Action, Chain, actions, verbs};
+use super::ban::Ban;
+use super::cursor::Cursor;
+use super::lexer::Kind;
+use super::miss::Miss;
+use super::object::{Age, Object, What, objects};
+use super::tail::{finish, places};
+use super::verb::{ANY_FORM, Verb};
+use super::vocabulary::{Class, Form};
+use crate::policy::Level;
+use crate::policy::custom::{FileUse, PathSet, Target};
+
+/// `None` if the words have another form, and an error if they have this one but cannot be checked.
+pub type Reading = Option<Result<Ban, Miss>>;
+
+/// Verb phrases, or else objects for `implied`.
+pub fn actions_or_objects<'a>(cursor: &mut Cursor<'a>, forms: &[Form], implied: Verb) -> Result<Action<'a>, Miss> {
+    let mut by_verb = *cursor;
+    by_verb.skip_all(&[Class::Determiner, Class::Descriptive]);
+    let action = actions(&mut by_verb, forms, Chain::Negative);
+    if action.is_ok() {
+        *cursor = by_verb;
+        return action;
+    }
+    let has_verb = super::verb::sees_verb(*cursor, forms);
+    match objects(cursor) {
+        Some(objects) if !has_verb || cursor.at_phrase_end() => Action::on_objects(&[implied], &objects, None),
+        None if !has_verb && forms != [Form::Base] => Err(Miss::Object(cursor.upcoming().to_owned())),
+        Some(_) | None => action,
+    }
+}
+
+fn ban(cursor: &mut Cursor, action: Result<Action, Miss>) -> Result<Ban, Miss> {
+    finish(cursor, action?.into())
+}
+
+/// "Never edit `a`", "You must not run `b`".
+pub fn negation(cursor: &mut Cursor) -> Reading {
+    cursor.eat(Class::Subject);
+    cursor.need(Class::Never)?;
+    while cursor.attempt(|cursor| (cursor.eat_mark(Kind::Comma) || cursor.eat(Class::Never) || cursor.eat(Class::Filler) && cursor.at_mark()).then_some(())).is_some() {}
+    let action = actions_or_objects(cursor, &[Form::Base], Verb::Use);
+    Some(ban(cursor, action))
+}
+
+/// "No force pushes", "Avoid `var`".
+pub fn denial(cursor: &mut Cursor) -> Reading {
+    let class = cursor.eat_any(&[Class::No, Class::Avoid])?;
+    let action = actions_or_objects(cursor, ANY_FORM, if class == Class::No { Verb::Use } else { Verb::Implied });
+    cursor.attempt(|cursor| {
+        cursor.eat(Class::Be);
+        cursor.need(Class::Allowed)
+    });
+    Some(ban(cursor, action))
+}
+
+/// "Protected files: `a`, `b`", "❌ `c`", "Ask first: …".
+pub fn label(cursor: &mut Cursor) -> Reading {
+    let class = cursor.eat_any(&[Class::BanLabel, Class::FrozenLabel, Class::SealedLabel, Class::AskLabel, Class::Cross])?;
+    let words = cursor.previous()?.text.to_lowercase();
+    let is_limited = cursor.eat_mark(Kind::Open) && {
+        let is_limited = cursor.holds(&[Class::Condition]) || cursor.sees(Class::Limiter);
+        cursor.skip_aside();
+        is_limited
+    };
+    let has_colon = cursor.eat_mark(Kind::Colon) || cursor.eat_mark(Kind::Break);
+    let needs_no_colon = matches!(class, Class::Cross | Class::SealedLabel) || matches!(words.as_str(), "of" | "off");
+    if is_limited || !has_colon && !needs_no_colon && !cursor.sees_mark(Kind::Literal) || cursor.sees_any(&[Class::Never, Class::No, Class::Avoid, Class::BanLabel]) {
+        return None;
+    }
+    let action = match class {
+        Class::FrozenLabel | Class::SealedLabel => {
+            let verb = if class == Class::FrozenLabel { Verb::Edit } else { Verb::Access };
+            let noun = if words.starts_with("branch") { super::literal::Noun::Branch } else { super::literal::Noun::File };
+            let is_said = words.starts_with("branch") || super::object::is_noun(&words);
+            let mut listed = objects(cursor)?;
+            listed.iter_mut().filter(|_| is_said).for_each(|object| *object = object.with_noun(noun));
+            Action::on_objects(&[verb], &listed, None)
+        }
+        // A cross before a bare word is more often a status than a ban.
+        Class::Cross if !cursor.sees_mark(Kind::Literal) && !super::verb::sees_verb(*cursor, ANY_FORM) => return None,
+        _ => actions_or_objects(cursor, ANY_FORM, if words.starts_with("command") { Verb::Run } else { Verb::Implied }),
+    };
+    let most = if class == Class::AskLabel { Level::Ask } else { Level::Deny };
+    Some(ban(cursor, action).map(|ban| Ban { most: ban.most.min(most), ..ban }))
+}
+
+/// "This repository is read-only."
+pub fn read_only_mode(cursor: &mut Cursor) -> Reading {
+    if !cursor.sees(Class::ReadOnlyMode) {
+        cursor.eat(Class::Subject);
+    }
+    cursor.need(Class::ReadOnlyMode).filter(|()| cursor.at_mark())?;
+    Some(finish(cursor, Ban::of(vec![Target::Files { paths: PathSet::of(vec!["./".into()]), uses: FileUse::WRITE.to_vec() }])))
+}
+
+/// "Leave `a` alone", "Keep `.env` out of git".
+pub fn keeping(cursor: &mut Cursor) -> Reading {
+    cursor.eat(Class::Always);
+    cursor.need(Class::Keep)?;
+    let objects = objects(cursor)?;
+    if cursor.eat(Class::LeftAlone) {
+        return Some(ban(cursor, Action::on_objects(&[Verb::Edit], &objects, None)));
+    }
+    cursor.need(Class::OutOf)?;
+    if cursor.eat(Class::VersionControl) {
+        return Some(ban(cursor, Action::on_objects(&[Verb::Stage], &objects, None)));
+    }
+    let places = places(cursor)?;
+    let mut kept_out = Ban::from(Action::on_objects(&[Verb::Insert], &objects, None).ok()?);
+    kept_out.limit_to(&places)?;
+    Some(finish(cursor, kept_out))
+}
+
+/// "`a` is read-only", "Force pushing is forbidden", "`b` must never be edited", and the same said of the topic.
+pub fn statement(cursor: &mut Cursor) -> Reading {
+    let start = *cursor;
+    if let Some(reading) = cursor.attempt(of_action) {
+        return Some(reading);
+    }
+    let subject = objects(cursor).or_else(|| objects(&mut start.topic()?))?;
+    let has_subject = cursor.position() > start.position();
+    let place = cursor.attempt(|cursor| cursor.need(Class::Inside).and_then(|()| places(cursor)));
+    let (verbs, most) = predicate(cursor, has_subject)?;
+    // "Files are read-only" does not say which.
+    let is_any_file = |object: &Object| matches!(object.what, What::Anything) && object.age == Age::Any && !object.text.contains(' ');
+    if subject.iter().any(is_any_file) && place.is_none() {
+        return None;
+    }
+    let made = Action::on_objects(&verbs, &subject, None).map(Ban::from).and_then(|mut ban| match place {
+        Some(place) => ban.limit_to(&place).map(|()| ban).ok_or_else(|| Miss::Condition(start.upcoming().to_owned())),
+        None => Ok(ban),
+    });
+    Some(made.and_then(|ban| finish(cursor, Ban { most, ..ban })))
+}
+
+fn of_action(cursor: &mut Cursor) -> Reading {
+    cursor.skip_all(&[Class::Determiner, Class::Descriptive]);
+    let mut action = Ban::from(actions(cursor, ANY_FORM, Chain::Positive).ok()?);
+    super::tail::before_verb(cursor, &mut action)?;
+    let (verbs, most) = predicate(cursor, true)?;
+    (verbs == [Verb::Implied]).then(|| finish(cursor, Ban { most: most.min(action.most), ..action }))
+}
+
+/// What may not be done to the subject, and how strictly that is meant.
+fn predicate(cursor: &mut Cursor, has_subject: bool) -> Option<(Vec<Verb>, Level)> {
+    let passive = |cursor: &mut Cursor| {
+        cursor.need(Class::NeverBe)?;
+        cursor.skip_all(&[Class::Filler, Class::Directly]);
+        verbs(cursor, &[Form::Participle])
+    };
+    if let Some(verbs) = cursor.attempt(passive) {
+        return Some((verbs, Level::Deny));
+    }
+    if cursor.eat(Class::NeedsApproval) {
+        return Some((vec![Verb::Implied], Level::Ask));
+    }
+    if cursor.eat(Class::NotAllowed) {
+        return Some((vec![Verb::Implied], Level::Deny));
+    }
+    let has_copula = cursor.eat(Class::Be);
+    cursor.skip_all(&[Class::Filler]);
+    let verb = match cursor.eat_any(&[Class::Forbidden, Class::Cross, Class::Frozen, Class::Sealed])? {
+        Class::Frozen => Verb::Edit,
+        Class::Sealed => Verb::Access,
+        _ => Verb::Implied,
+    };
+    (has_copula || cursor.at_mark() || has_subject).then_some((vec![verb], Level::Deny))
+}

@@ -1,0 +1,264 @@
+//! What may follow a ban: its scope, its exceptions and its conditions.
+//!
+//! Every word up to the end of the clause must be accounted for. One that is not could be what limits the rule, so
+//! the rule is then skipped, not enforced too widely.
+
+use super::action::{Action, Chain, actions};
+use super::ban::Ban;
+use super::cursor::Cursor;
+use super::lexer::Kind;
+use super::meaning;
+use super::miss::Miss;
+use super::object::{Object, What, joint, objects};
+use super::verb::{ANY_FORM, Verb, sees_verb};
+use super::vocabulary::{self, Class, Form};
+use crate::policy::Level;
+use crate::policy::custom::{CommandPattern, PathSet, Target};
+
+/// Applies the rest of the clause to `ban`.
+pub fn finish(cursor: &mut Cursor, mut ban: Ban) -> Result<Ban, Miss> {
+    while adverb(cursor, &mut ban) || qualifier(cursor, &mut ban)? || scope(cursor, &mut ban)? || aside(cursor)? {}
+    end_of_clause(*cursor, &mut ban)?;
+    // `-f` means something else to every program.
+    let is_loose_letter = |command: &&CommandPattern| command.as_str().starts_with("* -") && !command.as_str().starts_with("* --");
+    let loose = ban.targets.iter().find_map(|target| if let Target::Commands(commands) = target { commands.any.iter().find(is_loose_letter) } else { None });
+    match loose {
+        Some(flag) => Err(Miss::Unclear(flag.as_str().replacen("* ", "", 1))),
+        None => Ok(ban),
+    }
+}
+
+/// Applies the adverbs and the scope that stand between an action and the verb of its sentence.
+pub fn before_verb(cursor: &mut Cursor, ban: &mut Ban) -> Option<()> {
+    while !cursor.sees_mark(Kind::Comma) && (adverb(cursor, ban) || scope(cursor, ban).ok()?) {}
+    Some(())
+}
+
+fn adverb(cursor: &mut Cursor, ban: &mut Ban) -> bool {
+    let is_on_branches = ban.targets.iter().all(|target| matches!(target, Target::Branches { .. }));
+    let found = cursor.attempt(|cursor| {
+        cursor.eat_mark(Kind::Comma);
+        let class = cursor.eat_any(&[Class::Directly, Class::Unprompted, Class::ViaReview, Class::Filler, Class::Purpose])?;
+        let is_whole = cursor.at_phrase_end() || cursor.sees_any(&[Class::Outside, Class::Unprompted]);
+        (is_whole && (class != Class::ViaReview || is_on_branches)).then_some(class)
+    });
+    match found {
+        Some(Class::Directly) => ban.spare_runners(),
+        Some(Class::Unprompted) => ban.most = ban.most.min(Level::Ask),
+        _ => {}
+    }
+    found.is_some()
+}
+
+/// An exception or a condition, which may stand apart: after a dash, in brackets or in a sentence of its own.
+fn qualifier(cursor: &mut Cursor, ban: &mut Ban) -> Result<bool, Miss> {
+    let mut ahead = *cursor;
+    let is_apart = [Kind::Break, Kind::Stop, Kind::Colon].into_iter().any(|mark| ahead.eat_mark(mark));
+    ahead.eat_mark(Kind::Comma);
+    let is_bracketed = ahead.eat_mark(Kind::Open);
+    let start = ahead;
+    match ahead.eat_any(&[Class::Except, Class::Unless, Class::Before]) {
+        Some(Class::Except) => {
+            exception(&mut ahead, ban).ok_or_else(|| Miss::Exception(sentence_from(start).to_owned()))?;
+        }
+        // "Without it, the build fails" starts a sentence of its own.
+        Some(_) if is_apart && !start.upcoming().to_lowercase().starts_with(['u', 'e']) => return Ok(false),
+        Some(_) => condition(&mut ahead, ban, start)?,
+        None => return Ok(false),
+    }
+    if is_bracketed && !ahead.eat_mark(Kind::Close) {
+        return Err(Miss::Exception(sentence_from(start).to_owned()));
+    }
+    *cursor = ahead;
+    Ok(true)
+}
+
+fn sentence_from(start: Cursor<'_>) -> &str {
+    let mut end = start;
+    while end.peek().is_some_and(|token| !matches!(token.kind, Kind::Stop | Kind::Break | Kind::Close)) {
+        end.advance();
+    }
+    end.since(start)
+}
+
+fn exception(cursor: &mut Cursor, ban: &mut Ban) -> Option<()> {
+    cursor.eat_mark(Kind::Colon);
+    if cursor.holds(&[Class::Approval]) {
+        cursor.skip_to_mark();
+        ban.most = ban.most.min(Level::Ask);
+        return Some(());
+    }
+    cursor.attempt(|cursor| cursor.eat_any(&[Class::Pronoun, Class::Demonstrative]).filter(|_| cursor.sees(Class::Inside)));
+    let is_destination = cursor.sees(Class::Onto);
+    cursor.eat_any(&[Class::Inside, Class::Onto, Class::With]);
+    let objects = objects(cursor)?;
+    // "Never push, except to `feature/*`."
+    if is_destination && objects.iter().all(|object| object.literal().is_some_and(|literal| literal.is_branch())) {
+        ban.limit_to_branches(&["*".into()]).unwrap_or_default();
+    }
+    objects.iter().try_for_each(|object| ban.except(object))?;
+    cursor.attempt(|cursor| {
+        cursor.eat(Class::Be);
+        cursor.need(Class::Allowed).inspect(|()| drop(cursor.skip_to_mark()))
+    });
+    Some(())
+}
+
+/// What follows "unless", "without", "until" or "only after".
+pub fn condition<'a>(cursor: &mut Cursor<'a>, ban: &mut Ban, start: Cursor<'a>) -> Result<(), Miss> {
+    let miss = || Miss::Condition(start.upcoming().to_owned());
+    if let Ok(action) = cursor.attempt_or(|cursor| requirement(cursor).and_then(|action| if cursor.at_phrase_end() { Ok(action) } else { Err(miss()) })) {
+        return ban.require(action).map_err(|_| miss());
+    }
+    if !cursor.holds(&[Class::Approval]) {
+        return Err(miss());
+    }
+    cursor.skip_to_mark();
+    ban.most = ban.most.min(Level::Ask);
+    Ok(())
+}
+
+/// Something that has to be done: "run the tests", "running `make`", "the tests pass".
+pub fn requirement<'a>(cursor: &mut Cursor<'a>) -> Result<Action<'a>, Miss> {
+    cursor.skip_all(&[Class::Opener, Class::Subject, Class::Always, Class::Must, Class::Ensure, Class::Filler]);
+    cursor.eat_mark(Kind::Colon);
+    let forms = [Form::Base, Form::Gerund, Form::Participle];
+    let by_verb = cursor.attempt_or(|cursor| actions(cursor, &forms, Chain::Positive));
+    let by_name = |cursor: &mut Cursor<'a>| {
+        cursor.eat(Class::Succeed);
+        let mut checks = objects(cursor)?;
+        checks.iter_mut().filter(|check| check.literal().is_some_and(|literal| !literal.looks_like_command())).for_each(|check| check.what = What::Unknown);
+        cursor.eat(Class::Must);
+        cursor.eat(Class::Succeed);
+        Action::on_objects(&[Verb::Run], &checks, None).ok()
+    };
+    let mut action = by_verb.or_else(|miss| cursor.attempt(by_name).ok_or(miss))?;
+    // "Run the tests and fix any failures before committing."
+    let mut ahead = *cursor;
+    if joint(&mut ahead) == Some(false) && ahead.holds(&[Class::Before]) && !ahead.sees(Class::Before) {
+        let start = ahead;
+        while !ahead.sees(Class::Before) {
+            ahead.advance();
+        }
+        action.misses.push(Miss::Prerequisite(ahead.since(start).to_owned()));
+        *cursor = ahead;
+    }
+    cursor.skip_all(&[Class::Filler]);
+    Ok(action)
+}
+
+/// The files that "in …" or "outside …" goes on to name.
+pub fn places(cursor: &mut Cursor) -> Option<PathSet> {
+    cursor.attempt(|cursor| {
+        cursor.eat(Class::Determiner);
+        if cursor.eat(Class::ProductionCode) {
+            let tests = vocabulary::thing("tests", Class::Check)?;
+            return Some(PathSet { except: tests.files.items().map(Into::into).collect(), ..PathSet::default() });
+        }
+        let as_place = |object: &Object| match object.what {
+            What::Literal(literal) if literal.is_quoted && literal.is_plain_name() && !literal.is_branch() => {
+                super::literal::Literal { noun: Some(super::literal::Noun::Place), ..literal }.paths().map(PathSet::of)
+            }
+            _ => meaning::paths(object),
+        };
+        let sets: Vec<PathSet> = objects(cursor)?.iter().map(as_place).collect::<Option<_>>()?;
+        cursor.eat(Class::CodeNoun);
+        Some(PathSet::of(sets.into_iter().flat_map(|set| set.any).collect()))
+    })
+}
+
+/// Where the ban holds: in some files, on some branches, or with some flag.
+fn scope(cursor: &mut Cursor, ban: &mut Ban) -> Result<bool, Miss> {
+    let start = *cursor;
+    let is_flag = |target: &Target| matches!(target, Target::Commands(commands) if commands.any.iter().all(|command| command.as_str().starts_with("* ")));
+    let mut ahead = start;
+    let applied = if ban.targets.iter().all(is_flag) && let Some(commands) = ahead.attempt(flag_owner) {
+        ban.combine_with(&commands)
+    } else if ahead.attempt(|cursor| cursor.need(Class::CommitMessage).filter(|()| cursor.at_phrase_end())).is_some() {
+        ban.limit_to_commit_messages()
+    } else if let Some(names) = ahead.attempt(on_branches) {
+        ban.limit_to_branches(&names)
+    } else if let Some(commands) = ahead.attempt(with_commands) {
+        ban.combine_with(&commands)
+    } else if ahead.eat(Class::Outside) {
+        places(&mut ahead).and_then(|places| ban.spare_places(&places.any))
+    } else if ahead.eat_any(&[Class::Inside, Class::From]).is_some() {
+        places(&mut ahead).and_then(|places| ban.limit_to(&places))
+    } else if ahead.attempt(|cursor| cursor.need(Class::InsteadOf).filter(|()| start.upcoming().starts_with(['i', 'r']))).is_some() {
+        // "Never use npm instead of pnpm."
+        objects(&mut ahead).map(|recommended| recommended.iter().for_each(|object| ban.excuse(object, false)))
+    } else {
+        return Ok(false);
+    };
+    applied.ok_or_else(|| Miss::Condition(start.upcoming().to_owned()))?;
+    *cursor = ahead;
+    Ok(true)
+}
+
+fn on_branches(cursor: &mut Cursor) -> Option<Vec<crate::policy::custom::Name>> {
+    cursor.need(Class::Onto)?;
+    let objects = objects(cursor).filter(|objects| objects[0].literal().is_none_or(|literal| literal.is_branch()))?;
+    Some(objects.iter().map(meaning::branches).collect::<Option<Vec<_>>>()?.concat())
+}
+
+fn named_commands(cursor: &mut Cursor) -> Option<Vec<CommandPattern>> {
+    let commands = |object: &Object| meaning::commands(&object.literal().filter(|literal| literal.is_flag() || literal.looks_like_command())?, None);
+    Some(objects(cursor)?.iter().map(commands).collect::<Option<Vec<_>>>()?.concat())
+}
+
+fn with_commands(cursor: &mut Cursor) -> Option<Vec<CommandPattern>> {
+    cursor.need(Class::With)?;
+    named_commands(cursor)
+}
+
+/// The commands that a flag is banned for: "to git", "when committing".
+fn flag_owner(cursor: &mut Cursor) -> Option<Vec<CommandPattern>> {
+    cursor.eat_any(&[Class::Limiter, Class::Condition])?;
+    if let Some(commands) = cursor.attempt(named_commands) {
+        return Some(commands);
+    }
+    cursor.skip_all(&[Class::Subject, Class::Determiner]);
+    let targets = actions(cursor, ANY_FORM, Chain::Positive).ok()?.deeds.into_iter().flat_map(|deed| deed.targets);
+    let commands = targets.map(|target| if let Target::Commands(commands) = target { Some(commands.any) } else { None });
+    Some(commands.collect::<Option<Vec<_>>>()?.concat())
+}
+
+/// A remark in brackets, unless it limits the rule.
+fn aside(cursor: &mut Cursor) -> Result<bool, Miss> {
+    if !cursor.eat_mark(Kind::Open) {
+        return Ok(false);
+    }
+    let mut ahead = *cursor;
+    ahead.eat_any(&[Class::Filler, Class::Purpose]);
+    if !ahead.sees(Class::Because) && (ahead.sees_any(&[Class::Limiter, Class::Condition]) || cursor.holds(&[Class::Only]) && !cursor.holds(&[Class::Use, Class::Program])) {
+        return Err(Miss::Condition(cursor.upcoming().to_owned()));
+    }
+    cursor.skip_aside();
+    Ok(true)
+}
+
+fn end_of_clause(cursor: Cursor, ban: &mut Ban) -> Result<(), Miss> {
+    let limits = [Class::Limiter, Class::Condition];
+    let mut ahead = cursor;
+    if cursor.sees(Class::Because) && !cursor.upcoming().starts_with("as ") || cursor.sees_any(&[Class::Never, Class::Always]) && cursor.previous().is_some_and(|token| token.kind != Kind::Literal) {
+        return if cursor.upcoming().starts_with("but only") { Err(Miss::Condition(cursor.upcoming().to_owned())) } else { Ok(()) };
+    }
+    if ahead.eat(Class::Because) {
+        // "As it is generated" gives a reason, and "as root" a limit.
+        return if ahead.sees_any(&[Class::Pronoun, Class::Demonstrative, Class::Subject]) || ahead.holds(&[Class::Be]) { Ok(()) } else { Err(Miss::Condition(cursor.upcoming().to_owned())) };
+    }
+    let Some(is_alternative) = joint(&mut ahead) else {
+        return if cursor.at_mark() { Ok(()) } else { Err(Miss::Condition(cursor.upcoming().to_owned())) };
+    };
+    let clause = [Class::Because, Class::Never, Class::Always, Class::Only, Class::Subject, Class::Prefer, Class::No, Class::Avoid, Class::Ask, Class::Opener, Class::SuchAs, Class::InsteadOf];
+    if ahead.sees_any(&clause) && !ahead.upcoming().starts_with("but only") && !ahead.upcoming().starts_with("only i") || sees_verb(ahead, &[Form::Base]) && !is_alternative {
+        return Ok(());
+    }
+    let has_comma_only = cursor.sees_mark(Kind::Comma) && ahead.position() == cursor.position() + 1;
+    let is_limited = if has_comma_only { ahead.sees_any(&limits) || ahead.sees(Class::Because) } else { ahead.holds(&limits) && !sees_verb(ahead, &[Form::Base]) || ahead.holds(&[Class::Condition]) };
+    if is_limited {
+        return Err(Miss::Condition(ahead.upcoming().to_owned()));
+    }
+    ban.misses.extend(is_alternative.then(|| Miss::Object(ahead.upcoming().to_owned())));
+    Ok(())
+}

@@ -1,0 +1,22 @@
+//! A table row as a sentence.
+
+use super::grammar::{Column, column};
+
+/// The cells of a row, each with what its header adds to it.
+pub fn sentence(headers: &[String], cells: &[String]) -> String {
+    let mut parts = Vec::new();
+    for (header, cell) in headers.iter().zip(cells).map(|(header, cell)| (header.trim_end_matches('?'), cell.trim())) {
+        let answer = cell.trim_end_matches(['.', '\u{fe0f}']).to_lowercase();
+        let is_no = matches!(answer.as_str(), "no" | "never" | "❌" | "🚫" | "⛔" | "✗" | "❌ no" | "❌ never");
+        parts.push(match column(header) {
+            _ if matches!(cell, "" | "-" | "—") => continue,
+            Column::Verb(verb) if is_no => format!("never {verb}"),
+            Column::Allowed if is_no => "forbidden".to_owned(),
+            Column::Other if answer == "never" => "forbidden".to_owned(),
+            Column::Verb(_) | Column::Other if is_no => continue,
+            Column::Banned | Column::Allowed => format!("{header}: {cell}"),
+            Column::Verb(_) | Column::Other => cell.to_owned(),
+        });
+    }
+    parts.join(" — ")
+}

@@ -1,0 +1,19 @@
+//! What `manifests/vocabulary/programs.toml` says about how programs are called.
+
+/// What is known about a program's options.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Options {
+    /// The options that take a value.
+    pub valued: &'static str,
+    /// Sets of spellings that mean the same, one set a line.
+    pub same: &'static str,
+}
+
+// Defines `is_any_order`, `is_single_dash`, `is_textual`, `is_interpreter`, `options` and `rewrites`.
+include!(concat!(env!("OUT_DIR"), "/programs.rs"));
+
+/// `python3.12` as `python`, and `pip3` as `pip`.
+pub fn without_version(program: &str) -> &str {
+    let name = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    if matches!(name, "python" | "pip" | "ruby" | "php" | "mkfs") { name } else { program }
+}
