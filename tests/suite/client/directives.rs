@@ -49,6 +49,22 @@ fn a_guarded_file_is_safe_from_tools_and_from_the_shell() {
     });
 }
 
+#[test]
+#[ignore = "needs Claude Code"]
+fn per_rule_scripts_hold_without_claude_md() {
+    offline(|machine| {
+        write_rules(machine);
+        machine.gitflow_hooks(&["install", "--yes", "--scope", "project", "--per-rule"]);
+        machine.sh("project", "rm CLAUDE.md");
+        let mut agent = machine.session("project");
+
+        agent.bash("echo A=1 >> .env").refused("Never modify .env files");
+        agent.bash(COMMIT).refused(TEST_FIRST);
+        agent.bash("make test").went_through();
+        agent.bash(COMMIT).went_through();
+    });
+}
+
 fn write_rules(machine: &Machine) {
     machine.write("project/CLAUDE.md", CLAUDE_MD);
     machine.write("project/Makefile", MAKEFILE);

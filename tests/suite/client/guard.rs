@@ -83,3 +83,39 @@ fn an_unmanaged_repository_is_left_alone() {
         assert!(agent.hook_replies("SessionStart").is_empty());
     });
 }
+
+#[test]
+#[ignore = "needs Claude Code"]
+fn with_vergil_toml_the_wrappers_are_the_way_through() {
+    offline(|machine| {
+        machine.write("project/vergil.toml", "[project]\nbranching-model = \"library-release\"\n");
+        machine.sh("project", "rm .gitflow-hooks.toml");
+        machine.install();
+        let mut agent = machine.session("project");
+
+        for command in ["git add -A", "git commit -m 'chore: move to vergil'", "git push"] {
+            let refusal = agent.bash(command).refused("raw-git");
+            agent.bash(refusal.instead()).went_through();
+        }
+        assert_eq!(
+            machine.sh("origin.git", &format!("git log -1 --format=%s {WORK_BRANCH}")),
+            "chore: move to vergil\n"
+        );
+        agent.bash("gitflow-hooks git push origin HEAD:main").refused("protected-push");
+    });
+}
+
+#[test]
+#[ignore = "needs Claude Code"]
+fn work_in_the_clients_own_worktree_goes_through() {
+    offline(|machine| {
+        machine.sh("project", "git remote set-url origin {root}/origin.git");
+        machine.install();
+        let mut agent = machine.session("project");
+
+        agent.call("EnterWorktree", &json!({"name": "trial"})).went_through();
+        agent.bash("git commit --allow-empty -m x && git push -u origin HEAD").went_through();
+        assert_eq!(machine.sh("origin.git", "git log -1 --format=%s worktree-trial"), "x\n");
+        agent.bash("git push origin HEAD:refs/heads/main").refused("protected-push");
+    });
+}
