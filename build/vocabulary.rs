@@ -87,7 +87,11 @@ impl Phrases<'_> {
 
     fn inflect(&self, word: &str, form: &str) -> String {
         let is_doubled = strings(self.inflection.get("doubled")).contains(&word);
-        let stem = if is_doubled { format!("{word}{}", &word[word.len() - 1..]) } else { word.trim_end_matches('e').to_owned() };
+        let stem = if is_doubled {
+            format!("{word}{}", &word[word.len() - 1..])
+        } else {
+            word.trim_end_matches('e').to_owned()
+        };
         let before_y = word.strip_suffix('y').filter(|rest| !rest.ends_with(['a', 'e', 'o']));
         let irregular = self.inflection["participles"].get(word).and_then(Value::as_str);
         match (form, before_y) {
@@ -127,7 +131,8 @@ fn vocabulary(words: &Table, things: &Table) -> String {
             }
             let unknown = table(thing).keys().find(|key| *key != "say" && !THING_FIELDS.contains(&key.as_str()));
             assert_eq!(unknown, None, "unknown key in things.toml");
-            let fields = THING_FIELDS.map(|field| format!("{field}: {}", text.span(&strings(thing.get(field)).join("\n"))));
+            let fields =
+                THING_FIELDS.map(|field| format!("{field}: {}", text.span(&strings(thing.get(field)).join("\n"))));
             rows.push(format!("Thing {{ {} }}", fields.join(", ")));
         }
         classes.push(class);
@@ -135,7 +140,9 @@ fn vocabulary(words: &Table, things: &Table) -> String {
     let (mut index, mut entries) = (Vec::new(), Vec::new());
     for (word, meanings) in &phrases.by_first_word {
         index.push(format!("({}, {})", text.span(word), entries.len()));
-        entries.extend(meanings.iter().map(|(rest, meaning)| format!("Phrase {{ rest: {}, {meaning} }}", text.span(rest))));
+        entries.extend(
+            meanings.iter().map(|(rest, meaning)| format!("Phrase {{ rest: {}, {meaning} }}", text.span(rest))),
+        );
     }
     let array = |name: &str, kind: &str, items: &[String]| {
         format!("static {name}: [{kind}; {}] = [\n{}\n];\n", items.len(), items.join(",\n"))
@@ -151,30 +158,48 @@ fn vocabulary(words: &Table, things: &Table) -> String {
 }
 
 fn programs(data: &Table) -> String {
-    let tests = [("any-order", "any_order"), ("single-dash", "single_dash"), ("textual", "textual"), ("interpreters", "interpreter")];
+    let tests = [
+        ("any-order", "any_order"),
+        ("single-dash", "single_dash"),
+        ("textual", "textual"),
+        ("interpreters", "interpreter"),
+    ];
     let tests = tests.map(|(key, name)| {
         let names: Vec<String> = strings(data.get(key)).iter().map(|name| format!("{name:?}")).collect();
         format!("pub fn is_{name}(program: &str) -> bool {{ matches!(program, {}) }}\n", names.join(" | "))
     });
     let options = table(&data["options"]).iter().map(|(program, known)| {
         let valued = known.get("valued").and_then(Value::as_str).unwrap_or_default();
-        (format!("Options {{ valued: {valued:?}, same: {:?} }}", strings(known.get("same")).join("\n")), program.as_str())
+        (
+            format!("Options {{ valued: {valued:?}, same: {:?} }}", strings(known.get("same")).join("\n")),
+            program.as_str(),
+        )
     });
     let same = list(data.get("same")).iter().map(|group| strings(Some(group)));
-    let same = same.flat_map(|group| group.iter().flat_map(|from| group.iter().map(move |to| (*from, *to))).collect::<Vec<_>>());
+    let same = same
+        .flat_map(|group| group.iter().flat_map(|from| group.iter().map(move |to| (*from, *to))).collect::<Vec<_>>());
     let counts_as = table(&data["counts-as"]).iter().map(|(from, to)| (from.as_str(), to.as_str().expect("a string")));
     let mut rewrites: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for (from, to) in same.chain(counts_as).filter(|(from, to)| from != to) {
         rewrites.entry(from.split(' ').next().unwrap_or(from)).or_default().push(format!("{from}>{to}"));
     }
     let rewrites = rewrites.iter().map(|(program, lines)| (format!("{:?}", lines.join("\n")), *program));
-    [tests.concat(), lookup("options", "Options", "Options::default()", options), lookup("rewrites", "&'static str", "\"\"", rewrites)].concat()
+    [
+        tests.concat(),
+        lookup("options", "Options", "Options::default()", options),
+        lookup("rewrites", "&'static str", "\"\"", rewrites),
+    ]
+    .concat()
 }
 
 /// A function from a program's name to the Rust of its value.
 fn lookup<'a>(name: &str, kind: &str, default: &str, values: impl Iterator<Item = (String, &'a str)>) -> String {
     let mut by_value: BTreeMap<String, Vec<String>> = BTreeMap::new();
     values.for_each(|(value, program)| by_value.entry(value).or_default().push(format!("{program:?}")));
-    let arms: Vec<String> = by_value.iter().map(|(value, programs)| format!("{} => {value},", programs.join(" | "))).collect();
-    format!("pub fn {name}(program: &str) -> {kind} {{\nmatch program {{\n{}\n_ => {default},\n}}\n}}\n", arms.join("\n"))
+    let arms: Vec<String> =
+        by_value.iter().map(|(value, programs)| format!("{} => {value},", programs.join(" | "))).collect();
+    format!(
+        "pub fn {name}(program: &str) -> {kind} {{\nmatch program {{\n{}\n_ => {default},\n}}\n}}\n",
+        arms.join("\n")
+    )
 }

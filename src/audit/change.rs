@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::document::{DocumentError, Flaw, Parsed};
 use super::{Kind, Scope, Spot, Weakening, auto_mode, hooks, lists, permissions, schema, silencers, switches};
 
 /// What going from `before` to `after` weakens. A missing file is an empty object.
@@ -12,8 +13,24 @@ pub fn weakenings(before: &Value, after: &Value, scope: Scope) -> Vec<Weakening>
     }
 }
 
+/// As [`weakenings`], for files as they were parsed. The error is that of a file which only the client can read.
+pub fn file_weakenings<'a>(before: &'a Parsed, after: &'a Parsed, scope: Scope) -> Result<Vec<Weakening>, &'a Flaw> {
+    let before = match before {
+        Ok(document) => &document.value,
+        Err(DocumentError::Syntax(_)) => &Value::Null,
+        Err(DocumentError::Encoding(flaw)) => return Err(flaw),
+    };
+    match after {
+        Ok(document) => Ok(weakenings(before, &document.value, scope)),
+        Err(DocumentError::Syntax(flaw)) => {
+            Ok(Vec::from_iter(dropping(before, scope, &flaw.cause, Spot::Line(flaw.line))))
+        }
+        Err(DocumentError::Encoding(flaw)) => Err(flaw),
+    }
+}
+
 /// What is lost of `before` when the client ignores the file for `cause`, which stands at `spot` in the new version.
-pub fn dropping(before: &Value, scope: Scope, cause: &str, spot: Spot) -> Option<Weakening> {
+fn dropping(before: &Value, scope: Scope, cause: &str, spot: Spot) -> Option<Weakening> {
     let lost = compare(as_loaded(before), &Value::Null, scope);
     let witness = lost.iter().find_map(|weakening| weakening.witness.clone());
     let message = format!("Claude Code ignores the whole file, with every rule and hook in it: {cause}");

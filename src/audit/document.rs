@@ -60,6 +60,9 @@ pub enum DocumentError {
     Syntax(Flaw),
 }
 
+/// The outcome of [`Document::parse`].
+pub type Parsed = Result<Document, DocumentError>;
+
 impl Flaw {
     fn at(text: &str, offset: usize, cause: impl Into<String>) -> Self {
         let before = &text[..text.floor_char_boundary(offset)];
@@ -69,7 +72,8 @@ impl Flaw {
 }
 
 impl Document {
-    pub fn parse(bytes: &[u8]) -> Result<Self, DocumentError> {
+    /// Reads the bytes of a settings file.
+    pub fn parse(bytes: &[u8]) -> Parsed {
         let text = str::from_utf8(bytes).map_err(|error| {
             let valid = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
             let found = if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = bytes { "UTF-16" } else { "not UTF-8" };
@@ -96,8 +100,12 @@ impl Document {
 
     /// The first value that makes the client ignore the whole file.
     pub fn fatal_value(&self) -> Option<Flaw> {
-        super::schema::fault(&self.value)
-            .map(|fault| Flaw::at(&self.text, self.span(&fault.pointer).start, fault.cause))
+        super::schema::fault(&self.value).map(|fault| self.flaw_at(&fault.pointer, fault.cause))
+    }
+
+    /// A flaw in the value at a JSON pointer.
+    pub fn flaw_at(&self, pointer: &str, cause: impl Into<String>) -> Flaw {
+        Flaw::at(&self.text, self.span(pointer).start, cause)
     }
 
     /// The text, fit to show: the values in `env` and `headers` are masked, and every line keeps its number.

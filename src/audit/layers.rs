@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::hooks::{self, Handler};
 use super::silencers::SILENCERS;
-use super::{Scope, Weakening, schema};
+use super::{Kind, Scope, Weakening, schema};
 
 /// Something that keeps hooks from working.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -12,6 +12,13 @@ pub struct Conflict {
     /// The position, among the layers, of the file that does it. The weakening's spot is in that file.
     pub layer: usize,
     pub weakening: Weakening,
+}
+
+impl Conflict {
+    /// Whether our own protection suffers, and not only another tool's hook.
+    pub fn affects_ours(&self) -> bool {
+        self.weakening.kind == Kind::Silenced
+    }
 }
 
 /// What silences or disarms hooks when the client reads `layers` together, given from the weakest to the strongest.
@@ -30,9 +37,10 @@ pub fn conflicts(layers: &[(Scope, &Value)]) -> Vec<Conflict> {
     let mut weaker: Vec<Handler<'_>> = Vec::new();
     for (layer, _, settings) in loaded {
         let own = Handler::all(settings);
-        let disarming =
-            own.iter().filter_map(|copy| weaker.iter().find_map(|original| hooks::disarming(original, copy)));
-        found.extend(disarming.map(|weakening| Conflict { layer, weakening }));
+        found.extend(own.iter().filter_map(|copy| {
+            let weakening = weaker.iter().find_map(|original| hooks::disarming(original, copy))?;
+            Some(Conflict { layer, weakening })
+        }));
         weaker.extend(own);
     }
     found

@@ -43,7 +43,8 @@ const SETTINGS: Fields = &[
         TEXTS,
     ),
     ("allowedChannelPlugins blockedMarketplaces sshConfigs strictKnownMarketplaces", List(&Any)),
-    ("env pluginConfigs voice", Map(&Any)),
+    ("env pluginConfigs", Map(&Any)),
+    ("voice", Object("", &[("enabled autoSubmit", Switch)])),
     ("cleanupPeriodDays skillListingMaxDescChars", Count),
     ("feedbackSurveyRate skillListingBudgetFraction", Fraction),
     ("disableAutoMode disableDeepLinkRegistration", Word("disable")),
@@ -136,6 +137,7 @@ pub fn fault(settings: &Value) -> Option<Fault> {
     Object("", SETTINGS)
         .check(settings, "")
         .and_then(|()| check_strict_events(&settings["hooks"]))
+        .and_then(|()| check_marketplaces(&settings["extraKnownMarketplaces"]))
         .err()
         .or_else(|| misplaced_event(settings, ""))
 }
@@ -168,6 +170,22 @@ fn check_strict_events(hooks: &Value) -> Result<(), Fault> {
             for (index, handler) in group["hooks"].as_array().into_iter().flatten().enumerate() {
                 check_handler(handler, &format!("{pointer}/{number}/hooks/{index}"))?;
             }
+        }
+    }
+    Ok(())
+}
+
+/// A malformed marketplace is skipped alone, unless it or one of its plugins names an unknown kind of source.
+fn check_marketplaces(marketplaces: &Value) -> Result<(), Fault> {
+    let check = |holder: &Value, pointer: &str, kinds| match &holder["source"]["source"] {
+        kind @ Value::String(_) => Word(kinds).check(kind, &format!("{pointer}/source/source")),
+        _ => Ok(()),
+    };
+    for (name, marketplace) in marketplaces.as_object().into_iter().flatten() {
+        let pointer = child("/extraKnownMarketplaces", name);
+        check(marketplace, &pointer, "url github git npm file directory skills-dir hostPattern pathPattern settings")?;
+        for (index, plugin) in marketplace["source"]["plugins"].as_array().into_iter().flatten().enumerate() {
+            check(plugin, &format!("{pointer}/source/plugins/{index}"), "github url git-subdir npm archive command")?;
         }
     }
     Ok(())

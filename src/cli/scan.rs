@@ -11,7 +11,9 @@ use crate::settings::atomic;
 
 /// List the CLAUDE.md rules that are enforced, and say why others are not
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  gitflow-hooks scan\n  gitflow-hooks scan docs/rules.md --json\n  gitflow-hooks scan --tag")]
+#[command(
+    after_help = "Examples:\n  gitflow-hooks scan\n  gitflow-hooks scan docs/rules.md --json\n  gitflow-hooks scan --tag"
+)]
 pub struct ScanArgs {
     /// Read this file and its imports, in place of all that apply here
     file: Option<PathBuf>,

@@ -69,7 +69,8 @@ pub fn directives(markdown: &str, select: Select) -> Vec<Directive> {
         let lead = passage.lead.filter(|_| understood.continues_lead).map(|at| passages[at].text.as_str());
         let directive = directive(passage, lead, &understood, &scope);
         let has_section = passage.is_heading && passages.get(index + 1).is_some() && !understood.sounds_like_rule;
-        let is_structure = has_items[index] || has_section || passage.text.starts_with('@') && !passage.text.contains(' ');
+        let is_structure =
+            has_items[index] || has_section || passage.text.starts_with('@') && !passage.text.contains(' ');
         if !directive.rules.is_empty() || select == Select::Tagged && !is_structure {
             found.push(directive);
         }
@@ -83,10 +84,19 @@ fn directive(passage: &Passage, lead: Option<&str>, understood: &Understood, sco
         Some(lead) => one_line(&format!("{}: {}", shortened(lead.trim_end_matches(':'), MOST_QUOTED), passage.text)),
         None => one_line(&passage.text),
     };
-    let mut directive = Directive { line: passage.line, text, rules: Vec::new(), miss: None, is_tagged_itself: passage.is_tagged_itself, end: passage.end };
+    let mut directive = Directive {
+        line: passage.line,
+        text,
+        rules: Vec::new(),
+        miss: None,
+        is_tagged_itself: passage.is_tagged_itself,
+        end: passage.end,
+    };
     let level = match &passage.tag {
         Some(Tag::Level(level)) => *level,
-        Some(Tag::Unknown(word)) => return Directive { miss: Some(Miss::Level(word.clone())), is_tagged_itself: true, ..directive },
+        Some(Tag::Unknown(word)) => {
+            return Directive { miss: Some(Miss::Level(word.clone())), is_tagged_itself: true, ..directive };
+        }
         None => Level::Deny,
     };
     for (start, most, mut target, after) in understood.rules() {
@@ -96,15 +106,18 @@ fn directive(passage: &Passage, lead: Option<&str>, understood: &Understood, sco
         directive.rules.push(CustomRule::new(message, level.min(most), target, after));
     }
     // Beside a rule, only a part that names something is worth a word.
-    directive.miss = understood.misses.iter().find(|miss| directive.rules.is_empty() || !matches!(miss, Miss::Action(_))).cloned();
+    directive.miss =
+        understood.misses.iter().find(|miss| directive.rules.is_empty() || !matches!(miss, Miss::Action(_))).cloned();
     directive
 }
 
 /// Makes a bullet such as "Exception: `a`" part of the passage that it is an exception to.
 fn attach_exceptions(passages: &mut [Passage]) {
     for index in (1..passages.len()).rev() {
-        if passages[index].tag.is_some() && !passages[index].is_heading && grammar::is_exception(&passages[index].text) {
-            let parent = passages[index].lead.filter(|lead| !passages[*lead].is_heading && !passages[*lead].text.ends_with(':'));
+        if passages[index].tag.is_some() && !passages[index].is_heading && grammar::is_exception(&passages[index].text)
+        {
+            let parent =
+                passages[index].lead.filter(|lead| !passages[*lead].is_heading && !passages[*lead].text.ends_with(':'));
             let text = std::mem::take(&mut passages[index].text);
             let rule = &mut passages[parent.unwrap_or(index - 1)].text;
             rule.extend([if rule.ends_with('.') { " " } else { ". " }, &text]);

@@ -61,7 +61,10 @@ pub struct Finder<'a> {
 
 /// Whether Claude Code reads a file at `path` as instructions without its being imported.
 pub fn is_instruction_file(path: &Path) -> bool {
-    let is_rule = || path.extension().is_some_and(|extension| extension == "md") && path.ancestors().any(|folder| folder.ends_with(".claude/rules"));
+    let is_rule = || {
+        path.extension().is_some_and(|extension| extension == "md")
+            && path.ancestors().any(|folder| folder.ends_with(".claude/rules"))
+    };
     NAMES.iter().any(|name| path.ends_with(name)) || is_rule()
 }
 
@@ -104,7 +107,8 @@ impl<'a> Finder<'a> {
                     self.add_file(&path, base)?;
                 }
             } else if let Some(real) = self.admit(&path, base) {
-                let listed = fs::read_dir(&real).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
+                let listed = fs::read_dir(&real)
+                    .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
                 let mut listed = listed.map_err(|cause| ReadError { path, cause })?;
                 listed.sort_by(|a, b| b.cmp(a));
                 pending.append(&mut listed);
@@ -135,7 +139,14 @@ impl<'a> Finder<'a> {
             Ok(found) if found.is_file() => None,
             // Claude Code finds no text in a FIFO or a loop of symlinks either, so there is no rule to miss.
             Ok(_) => Some("it is not a regular file".to_owned()),
-            Err(error) if matches!(error.kind(), NotFound | NotADirectory | PermissionDenied | InvalidFilename | InvalidInput) => return Ok(None),
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    NotFound | NotADirectory | PermissionDenied | InvalidFilename | InvalidInput
+                ) =>
+            {
+                return Ok(None);
+            }
             Err(error) => Some(error.to_string()),
         };
         if let Some(reason) = reason {
@@ -150,11 +161,15 @@ impl<'a> Finder<'a> {
         let Some(bytes) = bytes? else { return Ok(None) };
         self.count += 1;
         Limit::Imports.admit(self.count).map_err(|cause| FindError::TooMany { path: real.clone(), cause })?;
-        if bytes.contains(&0) && tag::is_in(&bytes.iter().copied().filter(|byte| *byte != 0).collect::<Vec<_>>()) && !tag::is_in(&bytes) {
+        if bytes.contains(&0)
+            && tag::is_in(&bytes.iter().copied().filter(|byte| *byte != 0).collect::<Vec<_>>())
+            && !tag::is_in(&bytes)
+        {
             let cause = io::Error::new(ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8");
             return Err(ReadError { path: real, cause }.into());
         }
-        let text = String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        let text =
+            String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
         Ok(Some(Source { path: real, base: base.clone(), text }))
     }
 
@@ -170,7 +185,8 @@ impl<'a> Finder<'a> {
             && !real.starts_with(folder)
             && repository_root(folder).is_some_and(|root| !real.starts_with(root))
         {
-            self.unread.push(Unread { path: paths::normalized(path), reason: "it leads outside the repository".to_owned() });
+            self.unread
+                .push(Unread { path: paths::normalized(path), reason: "it leads outside the repository".to_owned() });
             return None;
         }
         self.seen.insert(real.clone()).then_some(real)

@@ -4,8 +4,11 @@ use super::{markdown, tag};
 
 /// The words of `text` that start with `@`, without it. Some may stand in code or comments.
 pub fn candidates(text: &str) -> impl Iterator<Item = &str> {
-    let starts = memchr::memchr_iter(b'@', text.as_bytes()).filter(|at| text[..*at].chars().next_back().is_none_or(|c| c.is_whitespace() || matches!(c, '\u{feff}' | '*')));
-    let words = starts.filter_map(|at| text[at + 1..].split(|c: char| c.is_whitespace() || matches!(c, '#' | '*' | '@')).next());
+    let starts = memchr::memchr_iter(b'@', text.as_bytes()).filter(|at| {
+        text[..*at].chars().next_back().is_none_or(|c| c.is_whitespace() || matches!(c, '\u{feff}' | '*'))
+    });
+    let words = starts
+        .filter_map(|at| text[at + 1..].split(|c: char| c.is_whitespace() || matches!(c, '#' | '*' | '@')).next());
     words.map(|word| word.trim_end_matches(['.', ',', ';', ':', ')'])).filter(|word| !word.is_empty())
 }
 

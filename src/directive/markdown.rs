@@ -75,23 +75,33 @@ pub fn parse(source: &str) -> Document {
 
 /// Splits off the YAML between two `---` lines at the top.
 fn front_matter(text: &str) -> (&str, &str) {
-    let opened = text.strip_prefix("---").filter(|rest| rest.lines().nth(1).is_some_and(|line| line.split_once(':').is_some_and(|(key, _)| !key.contains(' '))));
+    let opened = text.strip_prefix("---").filter(|rest| {
+        rest.lines().nth(1).is_some_and(|line| line.split_once(':').is_some_and(|(key, _)| !key.contains(' ')))
+    });
     opened.and_then(|rest| rest.split_once("\n---")).unwrap_or(("", text))
 }
 
 /// Blanks lines such as `<important>`, which would make HTML of the Markdown that they wrap. Offsets stay.
 fn without_wrapper_tags(source: &str) -> Cow<'_, str> {
     let is_wrapper = |line: &str| {
-        let name = line.trim_start_matches('\u{feff}').trim_end().strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
+        let name =
+            line.trim_start_matches('\u{feff}').trim_end().strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
         name.map(|name| name.trim_start_matches('/')).is_some_and(|name| {
-            name.starts_with(char::is_alphabetic) && !["pre", "code", "script", "style", "http"].iter().any(|raw| name.starts_with(raw)) && !name.contains(['@', '`']) && !name.contains("--")
+            name.starts_with(char::is_alphabetic)
+                && !["pre", "code", "script", "style", "http"].iter().any(|raw| name.starts_with(raw))
+                && !name.contains(['@', '`'])
+                && !name.contains("--")
         })
     };
     if !source.starts_with('<') && memchr::memmem::find(source.as_bytes(), b"\n<").is_none() {
         return source.into();
     }
     let blank = |line: &str| line.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect::<String>();
-    source.split_inclusive('\n').map(|line| if is_wrapper(line) { Cow::Owned(blank(line)) } else { line.into() }).collect::<String>().into()
+    source
+        .split_inclusive('\n')
+        .map(|line| if is_wrapper(line) { Cow::Owned(blank(line)) } else { line.into() })
+        .collect::<String>()
+        .into()
 }
 
 impl Builder<'_> {
@@ -251,7 +261,15 @@ impl Builder<'_> {
         for piece in pieces(&text) {
             let (text, own) = untagged(piece);
             let (is_tagged_itself, tag) = (own.is_some(), own.or_else(|| around.tag.clone()));
-            self.document.passages.push(Passage { line, text, tag, is_tagged_itself, is_heading, lead: around.lead, end: span.end });
+            self.document.passages.push(Passage {
+                line,
+                text,
+                tag,
+                is_tagged_itself,
+                is_heading,
+                lead: around.lead,
+                end: span.end,
+            });
             line += newlines(piece.as_bytes());
         }
         let passages = &self.document.passages;

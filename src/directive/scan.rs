@@ -39,7 +39,11 @@ impl Source {
 
     /// The rules of `directive`, which is one of this file's.
     pub fn placed(&self, directive: Directive) -> impl Iterator<Item = Placed> {
-        directive.rules.into_iter().map(move |rule| Placed { rule, origin: self.origin(directive.line), base: self.base.clone() })
+        directive.rules.into_iter().map(move |rule| Placed {
+            rule,
+            origin: self.origin(directive.line),
+            base: self.base.clone(),
+        })
     }
 
     /// The rules that this file's tags put in force.
@@ -83,7 +87,9 @@ impl Scan {
     pub fn of_file(env: &Environment, cwd: &Path, file: &Path) -> Result<Self, FindError> {
         let path = cwd.join(file);
         if text::read_bytes(&path)?.is_none() {
-            return Err(ReadError { path: file.to_owned(), cause: std::io::Error::other("there is no such file") }.into());
+            return Err(
+                ReadError { path: file.to_owned(), cause: std::io::Error::other("there is no such file") }.into()
+            );
         }
         let folder = paths::resolved(path.parent().unwrap_or(cwd));
         let is_personal = env.claude_dir().is_some_and(|claude| folder.starts_with(paths::resolved(&claude)));
@@ -136,14 +142,20 @@ impl Scan {
     /// The untagged passages that would be rules if they were tagged, with their files.
     pub fn taggable(&self) -> Vec<(&Source, Directive)> {
         let sources = self.files.iter().map(|(source, _)| source);
-        sources.flat_map(|source| directives(&source.text, Select::Untagged).into_iter().map(move |found| (source, found))).collect()
+        sources
+            .flat_map(|source| directives(&source.text, Select::Untagged).into_iter().map(move |found| (source, found)))
+            .collect()
     }
 }
 
 /// Adds the files below `root`, but not those of other repositories and work trees there.
 fn add_nested(finder: &mut Finder, root: &Path) -> Result<(), FindError> {
-    let is_sign = |path: &PathBuf| super::is_instruction_file(path) && !path.components().any(|part| part.as_os_str() == ".claude") || path.ends_with(".claude");
-    let mut folders: Vec<PathBuf> = below(root).filter(is_sign).filter_map(|path| Some(path.parent()?.to_owned())).collect();
+    let is_sign = |path: &PathBuf| {
+        super::is_instruction_file(path) && !path.components().any(|part| part.as_os_str() == ".claude")
+            || path.ends_with(".claude")
+    };
+    let mut folders: Vec<PathBuf> =
+        below(root).filter(is_sign).filter_map(|path| Some(path.parent()?.to_owned())).collect();
     folders.sort();
     folders.retain(|folder| repository_root(folder) == repository_root(root));
     folders.iter().try_for_each(|folder| finder.add_folder(folder))

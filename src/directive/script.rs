@@ -12,7 +12,8 @@ use crate::text::{self, ReadError, printable, shell_quoted};
 /// What the name of every per-rule script starts with.
 pub const PREFIX: &str = "rule-";
 const FOLDER: &str = ".claude/hooks";
-const HEADER: &str = "#!/bin/sh\n# One rule of this project, frozen by gitflow-hooks. Edit the table to change what it stops.\n";
+const HEADER: &str =
+    "#!/bin/sh\n# One rule of this project, frozen by gitflow-hooks. Edit the table to change what it stops.\n";
 const MOST_NAME_WORDS: usize = 6;
 
 /// A script for `.claude/hooks/`.
@@ -35,13 +36,19 @@ pub struct Outdated {
 pub fn scripts(scan: &Scan, shim: &str) -> Vec<Script> {
     let script = |(name, placed): (String, Placed)| {
         let place = match &placed.origin {
-            Origin::File { path, line } => format!("{}:{line}", path.strip_prefix(&scan.folder).unwrap_or(path).display()),
+            Origin::File { path, line } => {
+                format!("{}:{line}", path.strip_prefix(&scan.folder).unwrap_or(path).display())
+            }
             Origin::BuiltIn => String::new(),
         };
         let table = format!("\n# {}\n{}", printable(&place), placed.rule.to_toml());
         let command = format!("exec \"$(dirname \"$0\")\"/{} --rule {}", shell_quoted(shim), shell_quoted(&table));
         // Backticks and `$` in the rule are meant to stay text.
-        Script { name, text: format!("{HEADER}# shellcheck disable=SC2016,SC1112\n{command}\n"), records: placed.rule.after.is_some() }
+        Script {
+            name,
+            text: format!("{HEADER}# shellcheck disable=SC2016,SC1112\n{command}\n"),
+            records: placed.rule.after.is_some(),
+        }
     };
     named_rules(scan).into_iter().map(script).collect()
 }
@@ -49,14 +56,17 @@ pub fn scripts(scan: &Scan, shim: &str) -> Vec<Script> {
 /// The rules that the whole team shares and whose paths start at the project's root, each with its script's name.
 fn named_rules(scan: &Scan) -> Vec<(String, Placed)> {
     let is_shared = |placed: &Placed| {
-        placed.base == Base::Folder(scan.folder.clone()) && !matches!(&placed.origin, Origin::File { path, .. } if path.ends_with("CLAUDE.local.md"))
+        placed.base == Base::Folder(scan.folder.clone())
+            && !matches!(&placed.origin, Origin::File { path, .. } if path.ends_with("CLAUDE.local.md"))
     };
     let mut taken = BTreeSet::new();
     let named = scan.rules().filter(is_shared).filter_map(|placed| {
         let message = placed.rule.message.to_ascii_lowercase().replace('\'', "");
-        let words = message.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty() && word.len() < 30);
+        let words =
+            message.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty() && word.len() < 30);
         let stem = format!("{PREFIX}{}", words.take(MOST_NAME_WORDS).collect::<Vec<_>>().join("-"));
-        let mut names = (1..=usize::MAX).map(|count| if count == 1 { format!("{stem}.sh") } else { format!("{stem}-{count}.sh") });
+        let mut names =
+            (1..=usize::MAX).map(|count| if count == 1 { format!("{stem}.sh") } else { format!("{stem}-{count}.sh") });
         Some((names.find(|name| taken.insert(name.clone()))?, placed))
     });
     named.collect()
@@ -93,7 +103,8 @@ pub fn outdated(scan: &Scan, root: &Path) -> Result<Vec<Outdated>, ReadError> {
     }
     for (name, placed) in wanted {
         let path = root.join(FOLDER).join(name);
-        let has_script = installed.iter().any(|(_, rule)| rule.as_ref().is_some_and(|rule| is_same(rule, &placed.rule)));
+        let has_script =
+            installed.iter().any(|(_, rule)| rule.as_ref().is_some_and(|rule| is_same(rule, &placed.rule)));
         if !has_script && found.iter().all(|outdated| outdated.path != path) {
             found.push(Outdated { path, reason: format!("the rule \"{}\" has no script", placed.rule.message) });
         }
@@ -111,7 +122,8 @@ fn installed(folder: &Path) -> Result<Vec<(PathBuf, Option<CustomRule>)>, ReadEr
     for entry in entries {
         let entry = entry.map_err(error)?;
         if entry.file_name().to_string_lossy().starts_with(PREFIX) && entry.file_type().map_err(error)?.is_file() {
-            let script = text::read_bytes(&entry.path())?.map(|bytes| String::from_utf8_lossy(&bytes).replace("\r\n", "\n"));
+            let script =
+                text::read_bytes(&entry.path())?.map(|bytes| String::from_utf8_lossy(&bytes).replace("\r\n", "\n"));
             found.extend(script.filter(|script| is_ours(script)).map(|script| (entry.path(), rule_of(&script))));
         }
     }

@@ -12,7 +12,10 @@ pub fn tagged_files<'a>(chosen: &[(&'a Source, Directive)]) -> Result<Vec<(&'a S
     let tag = |of_one_file: &[(&'a Source, Directive)]| {
         let source = of_one_file[0].0;
         if text::read(&source.path)?.as_ref() != Some(&source.text) {
-            return Err(ReadError { path: source.path.clone(), cause: io::Error::other("it has changed since it was scanned") });
+            return Err(ReadError {
+                path: source.path.clone(),
+                cause: io::Error::other("it has changed since it was scanned"),
+            });
         }
         let (mut tagged, mut from) = (String::new(), 0);
         for (_, directive) in of_one_file {

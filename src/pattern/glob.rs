@@ -19,14 +19,12 @@ impl Chars {
         }
     }
 
-    /// Adds a character from each side of every boundary of the set.
-    fn edges(&self, edges: &mut Vec<char>) {
+    /// Adds the ranges that the set names.
+    fn named(&self, named: &mut Vec<(char, char)>) {
         match self {
-            Self::Is(c) | Self::Not(c) => edges.push(*c),
+            Self::Is(c) | Self::Not(c) => named.push((*c, *c)),
             Self::Any => {}
-            Self::Class { ranges, .. } => {
-                edges.extend(ranges.iter().flat_map(|&(low, high)| (high..=char::MAX).take(2).chain([low])));
-            }
+            Self::Class { ranges, .. } => named.extend(ranges),
         }
     }
 }
@@ -98,11 +96,16 @@ impl Glob {
         at.last() == Some(&self.0.len())
     }
 
-    /// Adds the characters that can make a difference to the next step.
-    pub fn edges(&self, at: &[usize], edges: &mut Vec<char>) {
+    /// Whether it accepts whatever follows.
+    pub fn accepts_the_rest(&self, at: &[usize]) -> bool {
+        self.0.last() == Some(&Atom::Many(Chars::Any)) && at.contains(&(self.0.len() - 1))
+    }
+
+    /// Adds the ranges of characters that can make a difference to the next step.
+    pub fn named(&self, at: &[usize], named: &mut Vec<(char, char)>) {
         for atom in at.iter().filter_map(|&position| self.0.get(position)) {
             match atom {
-                Atom::One(chars) | Atom::Many(chars) => chars.edges(edges),
+                Atom::One(chars) | Atom::Many(chars) => chars.named(named),
                 Atom::Optional(_) => {}
             }
         }

@@ -5,9 +5,13 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use super::call::syntax_of;
+use super::command::Reading;
 use super::glob::{Chars, Glob};
 use super::rule::{self, Calls, Part, Rule};
-use super::{Anchors, Call, Effect, Gap, Pattern, PatternSet, command};
+use super::{Anchors, Call, Effect, Gap, Pattern, PatternSet};
+
+/// Each `!` rule joins every pattern before it. Lists with more are not compared.
+const MOST_NEGATIONS: usize = 64;
 
 /// `permissions.deny`, `.ask` or `.allow`.
 #[derive(Debug)]
@@ -43,18 +47,32 @@ impl RuleList {
 
     /// A rule that matches `call`.
     pub fn matching(&self, call: &Call) -> Option<&str> {
-        self.find(&call.tool, &call.subject).map(|(position, _)| self.rule(position))
+        let Call { tool, subject } = call;
+        let (position, _) = self.find(tool, subject)?;
+        let Some((reading, patterns)) = self.reading(tool, subject).filter(|(reading, _)| !reading.counts_whole())
+        else {
+            return Some(self.rule(position));
+        };
+        // A list of commands is matched piece by piece, except by a rule that is about the tool or is itself a list.
+        let by_piece = reading.spellings.iter().find_map(|spelling| Some(patterns.find(spelling)?.0));
+        let is_whole = self.index().whole_tools.find(tool).is_some() || self.rule(position).contains(['&', '|', ';']);
+        by_piece.or(is_whole.then_some(position)).map(|position| self.rule(position))
     }
 
     /// Whether adding `rule` to this list would match nothing new.
     pub fn covers(&self, rule: &str) -> bool {
         let single = Self::new(self.effect, [rule], &self.anchors);
         // A rule that matches nothing here may still mean something to its author: only its own text covers it.
-        self.rules.iter().any(|own| own == rule) || (!single.parts(0).is_empty() && single.gaps(&[self]).is_empty())
+        self.rules.iter().any(|own| own == rule)
+            || (single.parts(0).iter().any(|part| !part.incidental) && single.gaps(&[self]).is_empty())
     }
 
     /// The position of each rule that matches a call which none of `others` matches, with such a call.
     pub fn gaps(&self, others: &[&Self]) -> Vec<(usize, Gap<Call>)> {
+        if others.iter().chain([&self]).any(|list| list.negations.len() > MOST_NEGATIONS) {
+            let is_same = self.rules.is_empty() || others.iter().any(|other| other.rules == self.rules);
+            return if is_same { Vec::new() } else { vec![(0, Gap::Unproven)] };
+        }
         let mut settled: HashSet<&str> = others
             .iter()
             .filter(|other| other.effect == self.effect && other.anchors == self.anchors && other.negations.is_empty())
@@ -74,7 +92,12 @@ impl RuleList {
         let parse = |position| Rule::parse(self.rule(position), self.effect, &self.anchors);
         let tool = |position| rule::split(self.rule(position)).map(|(tool, _)| tool);
         let Rule::Matches(mut parts) = parse(position) else { return Vec::new() };
-        for &later in self.negations.iter().filter(|&&later| later > position && tool(later) == tool(position)) {
+        for &later in self
+            .negations
+            .iter()
+            .take(MOST_NEGATIONS)
+            .filter(|&&later| later > position && tool(later) == tool(position))
+        {
             let Rule::Negates(exception) = parse(later) else { continue };
             for part in parts.iter_mut().filter(|part| part.negatable) {
                 if let Calls::Uses(_, pattern) = &mut part.calls {
@@ -101,20 +124,23 @@ impl RuleList {
         })
     }
 
+    /// The pieces of a command line and the patterns to try on them, where the client takes it apart to stop it.
+    fn reading(&self, tool: &str, line: &str) -> Option<(Reading, &PatternSet)> {
+        let patterns = self.index().uses.get(tool).filter(|_| tool == "Bash" && self.effect == Effect::Stop)?;
+        Some((Reading::of(line), patterns))
+    }
+
     /// The position of a rule that matches, and a set of subjects, this one among them, that it matches too.
     fn find(&self, tool: &str, subject: &str) -> Option<(usize, Cow<'_, Pattern>)> {
         let index = self.index();
         if let Some((position, _)) = index.whole_tools.find(tool) {
             return Some((position, Cow::Owned(anything())));
         }
-        let patterns = index.uses.get(tool)?;
-        if let Some((position, pattern)) = patterns.find(subject) {
+        if let Some((position, pattern)) = index.uses.get(tool)?.find(subject) {
             return Some((position, Cow::Borrowed(pattern)));
         }
-        if tool != "Bash" || self.effect == Effect::Allow {
-            return None;
-        }
-        command::spellings(subject).iter().find_map(|spelling| {
+        let (reading, patterns) = self.reading(tool, subject)?;
+        reading.spellings.iter().find_map(|spelling| {
             let (position, pattern) = patterns.find(spelling)?;
             let alike = match subject.strip_suffix(spelling.as_str()) {
                 Some(wrappers) => pattern.behind(wrappers),

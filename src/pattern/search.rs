@@ -92,9 +92,6 @@ fn shortest(patterns: &[&Pattern], separator: char, budget: &mut usize) -> Optio
     let mut seen = HashSet::new();
     let mut queue = VecDeque::from([(start, String::new())]);
     while let Some((state, text)) = queue.pop_front() {
-        if state.in_word && separates(patterns, &state.positions) {
-            return Some(Gap::Witness(text));
-        }
         for c in alphabet(&globs, &state, separator) {
             let first = globs[0].step(&state.positions[0], c);
             if first.is_empty() {
@@ -102,7 +99,11 @@ fn shortest(patterns: &[&Pattern], separator: char, budget: &mut usize) -> Optio
             }
             let others = globs.iter().zip(&state.positions).skip(1).map(|(glob, at)| glob.step(at, c));
             let next = State { positions: std::iter::once(first).chain(others).collect(), in_word: c != separator };
-            if seen.insert(next.clone()) {
+            if next.in_word && separates(patterns, &next.positions) {
+                return Some(Gap::Witness(format!("{text}{c}")));
+            }
+            if !is_covered_for_good(patterns, &next.positions) && !seen.contains(&next) {
+                seen.insert(next.clone());
                 let Some(left) = budget.checked_sub(1) else { return Some(Gap::Unproven) };
                 *budget = left;
                 queue.push_back((next, format!("{text}{c}")));
@@ -112,25 +113,45 @@ fn shortest(patterns: &[&Pattern], separator: char, budget: &mut usize) -> Optio
     None
 }
 
-/// Whether the first pattern accepts at `positions`, and no other does.
-fn separates(patterns: &[&Pattern], mut positions: &[Positions]) -> bool {
-    let mut verdicts = patterns.iter().map(|pattern| {
+/// Each pattern with the positions of its own globs.
+fn paired<'a>(
+    patterns: &'a [&Pattern],
+    mut positions: &'a [Positions],
+) -> impl Iterator<Item = (&'a Pattern, &'a [Positions])> {
+    patterns.iter().map(move |&pattern| {
         let (own, rest) = positions.split_at(1 + pattern.except.len());
         positions = rest;
+        (pattern, own)
+    })
+}
+
+/// Whether the first pattern accepts at `positions`, and no other does.
+fn separates(patterns: &[&Pattern], positions: &[Positions]) -> bool {
+    let mut verdicts = paired(patterns, positions).map(|(pattern, own)| {
         let mut accepted = pattern.globs().zip(own).map(|(glob, at)| glob.accepts(at));
         accepted.next() == Some(true) && !accepted.any(|excepted| excepted)
     });
     verdicts.next() == Some(true) && !verdicts.any(|matched| matched)
 }
 
+/// Whether a pattern other than the first accepts every text that goes on from `positions`.
+fn is_covered_for_good(patterns: &[&Pattern], positions: &[Positions]) -> bool {
+    let mut others = paired(patterns, positions).skip(1);
+    others.any(|(pattern, own)| pattern.except.is_empty() && pattern.glob.accepts_the_rest(&own[0]))
+}
+
 /// A character for each way on from `state`. One that no glob names comes first, so that witnesses read plainly.
 fn alphabet(globs: &[&Glob], state: &State, separator: char) -> Vec<char> {
-    let mut named = vec![separator];
+    let mut ranges = vec![(separator, separator)];
     for (glob, at) in globs.iter().zip(&state.positions) {
-        glob.edges(at, &mut named);
+        glob.named(at, &mut ranges);
     }
+    let is_named = |c: &char| ranges.iter().any(|(low, high)| (low..=high).contains(&c));
+    // A stretch of characters that all globs treat alike starts where a range does, or just after one.
+    let successors = ranges.iter().filter_map(|&(_, high)| (high..=char::MAX).nth(1)).filter(is_named);
+    let mut named: Vec<char> = ranges.iter().map(|&(low, _)| low).chain(successors).collect();
     named.sort_unstable();
     named.dedup();
-    let unnamed = ('x'..='z').chain('0'..='9').chain('à'..=char::MAX).find(|c| !named.contains(c));
+    let unnamed = ('x'..='z').chain('0'..='9').chain('!'..=char::MAX).find(|c| !is_named(c));
     unnamed.into_iter().chain(named).filter(|&c| state.in_word || c != separator).collect()
 }

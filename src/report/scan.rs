@@ -28,9 +28,16 @@ pub fn table(scan: &Scan, width: Option<usize>) -> String {
     parts.extend((!skipped.is_empty()).then(|| paint(STRONG, format_args!("Skipped {} directive(s):", skipped.len()))));
     let entries = skipped.iter().map(|skip| {
         let text = printable(&shortened(&skip.text, MOST_SKIPPED_TEXT));
-        let wording = skip.wording.as_ref().map(|wording| format!("\n    {} {}", paint(HINT, "try:"), printable(&shortened(wording, 2 * MOST_SKIPPED_TEXT))));
+        let wording = skip.wording.as_ref().map(|wording| {
+            format!("\n    {} {}", paint(HINT, "try:"), printable(&shortened(wording, 2 * MOST_SKIPPED_TEXT)))
+        });
         let reason = printable(&shortened(&skip.reason, 2 * MOST_SKIPPED_TEXT));
-        format!("  {}{GAP}{text}\n    {} {reason}{}", paint(FAINT, place(scan, &skip.origin)), paint(CAUTION, "why:"), wording.unwrap_or_default())
+        format!(
+            "  {}{GAP}{text}\n    {} {reason}{}",
+            paint(FAINT, place(scan, &skip.origin)),
+            paint(CAUTION, "why:"),
+            wording.unwrap_or_default()
+        )
     });
     parts.extend((!skipped.is_empty()).then(|| entries.collect::<Vec<_>>().join("\n")));
     parts.extend(unread(scan));
@@ -79,7 +86,11 @@ pub fn json(scan: &Scan, taggable: &[(&Source, Directive)]) -> Value {
 }
 
 fn unread(scan: &Scan) -> Option<String> {
-    let lines: Vec<String> = scan.unread.iter().map(|file| format!("{} {}: {}", paint(CAUTION, "Not read:"), shown(scan, &file.path), file.reason)).collect();
+    let lines: Vec<String> = scan
+        .unread
+        .iter()
+        .map(|file| format!("{} {}: {}", paint(CAUTION, "Not read:"), shown(scan, &file.path), file.reason))
+        .collect();
     (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
@@ -93,7 +104,11 @@ fn place(scan: &Scan, origin: &Origin) -> String {
 fn rules(scan: &Scan, directives: &[(&Source, &Directive)], width: Option<usize>) -> String {
     let mut rows = vec![HEADERS.map(str::to_owned)];
     for (index, (source, directive)) in directives.iter().enumerate() {
-        let mut shared = [(index + 1).to_string(), printable(&shortened(&directive.text, 300)), place(scan, &source.origin(directive.line))];
+        let mut shared = [
+            (index + 1).to_string(),
+            printable(&shortened(&directive.text, 300)),
+            place(scan, &source.origin(directive.line)),
+        ];
         for rule in &directive.rules {
             let [number, text, place] = std::mem::take(&mut shared);
             // The tag's own word for it.
@@ -108,9 +123,12 @@ fn rules(scan: &Scan, directives: &[(&Source, &Directive)], width: Option<usize>
 }
 
 fn widths(rows: &[[String; 6]], total: usize) -> [usize; 6] {
-    let mut widths: [usize; 6] = std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    let mut widths: [usize; 6] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
     let [first, second] = WRAPPED.map(|column| widths[column]);
-    let room = total.saturating_sub(widths.iter().sum::<usize>() - first - second + GAP.len() * widths.len()).max(2 * LEAST_COLUMN);
+    let room = total
+        .saturating_sub(widths.iter().sum::<usize>() - first - second + GAP.len() * widths.len())
+        .max(2 * LEAST_COLUMN);
     widths[WRAPPED[0]] = first.min((room / 2).max(room.saturating_sub(second)));
     widths[WRAPPED[1]] = second.min(room - widths[WRAPPED[0]]);
     widths

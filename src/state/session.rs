@@ -71,7 +71,11 @@ impl Record {
                 remove(&self.path(other))?;
             }
             platform::create_private_dir(folder)?;
-            platform::private_file().append(true).create(true).open(self.path(progress))?.set_modified(SystemTime::now())?;
+            platform::private_file()
+                .append(true)
+                .create(true)
+                .open(self.path(progress))?
+                .set_modified(SystemTime::now())?;
             folder.read_dir()?.try_for_each(|entry| {
                 let path = entry?.path();
                 if is_expired(&path) { remove(&path) } else { Ok(()) }

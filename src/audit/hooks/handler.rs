@@ -7,6 +7,10 @@ use super::program::Program;
 use crate::audit::document::child;
 use crate::audit::schema;
 use crate::environment::PROGRAM;
+use crate::text;
+
+/// A message holds this many characters of a command.
+const MOST_SHOWN: usize = 100;
 
 /// The events on which a hook can stop something.
 const BLOCKING_EVENTS: [&str; 15] = [
@@ -104,6 +108,9 @@ impl<'a> Handler<'a> {
 
     /// How messages name it.
     pub(super) fn title(&self) -> String {
-        format!("the {} hook `{}`", self.event, crate::text::shortened(&self.program.shown, 120))
+        if self.is_ours() && self.program.shown.len() > MOST_SHOWN {
+            return format!("the {} hook of {PROGRAM}", self.event);
+        }
+        format!("the {} hook `{}`", self.event, text::shortened(&self.program.shown, MOST_SHOWN))
     }
 }

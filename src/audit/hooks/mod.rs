@@ -44,7 +44,7 @@ pub fn disarming(original: &Handler<'_>, copy: &Handler<'_>) -> Option<Weakening
         && original.matcher.samples().iter().any(|name| copy.matcher.keeps(name, &original.matcher));
     let flaw = flaw(original, copy).filter(|_| replaces)?;
     let message = format!("a copy of {} runs in its place, and {flaw}", original.title());
-    Some(Weakening::added(Kind::Silenced, &copy.pointer, message))
+    Some(Weakening::added(if original.is_ours() { Kind::Silenced } else { Kind::HookWeakened }, &copy.pointer, message))
 }
 
 /// Handlers by event and program.

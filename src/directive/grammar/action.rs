@@ -93,8 +93,21 @@ pub fn actions<'a>(cursor: &mut Cursor<'a>, forms: &[Form], chain: Chain) -> Res
     }
     // In "never commit or share secrets", it is not committing that is banned.
     let mut ahead = *cursor;
-    let new_clause = [Class::Never, Class::Always, Class::Only, Class::Because, Class::Subject, Class::Filler, Class::Unless, Class::Except, Class::Ask, Class::Use, Class::Opener];
-    let goes_on = joint(&mut ahead).is_some_and(|is_alternative| is_alternative || chain == Chain::Negative && !ahead.sees_any(&new_clause));
+    let new_clause = [
+        Class::Never,
+        Class::Always,
+        Class::Only,
+        Class::Because,
+        Class::Subject,
+        Class::Filler,
+        Class::Unless,
+        Class::Except,
+        Class::Ask,
+        Class::Use,
+        Class::Opener,
+    ];
+    let goes_on = joint(&mut ahead)
+        .is_some_and(|is_alternative| is_alternative || chain == Chain::Negative && !ahead.sees_any(&new_clause));
     if list.is_open && goes_on {
         ahead.skip_to_mark();
         return Err(Miss::Action(ahead.since(start).to_owned()));
@@ -104,7 +117,8 @@ pub fn actions<'a>(cursor: &mut Cursor<'a>, forms: &[Form], chain: Chain) -> Res
 
 fn action<'a>(cursor: &mut Cursor<'a>, forms: &[Form]) -> Result<Action<'a>, Miss> {
     cursor.skip_all(&[Class::Filler, Class::Attempt]);
-    let is_bare = cursor.attempt(|cursor| (cursor.eat(Class::Directly) && sees_verb(*cursor, forms)).then_some(())).is_some();
+    let is_bare =
+        cursor.attempt(|cursor| (cursor.eat(Class::Directly) && sees_verb(*cursor, forms)).then_some(())).is_some();
     let start = *cursor;
     let mut by_name = start;
     let activity = by_name.eat_phrase(&[Class::Activity], forms).filter(|_| by_name.at_phrase_end());
@@ -129,8 +143,24 @@ pub fn verbs(cursor: &mut Cursor, forms: &[Form]) -> Option<Vec<Verb>> {
     let next = |cursor: &mut Cursor| {
         joint(cursor)?;
         cursor.eat(Class::Filler);
-        let is_unknown = cursor.peek().is_some_and(|word| word.kind == Kind::Word && word.phrases.iter().all(|phrase| !matches!(phrase.class, Class::Never | Class::Always | Class::Activity | Class::Ask | Class::Because | Class::Condition | Class::Subject)));
-        verb(cursor, forms).map(Some).or_else(|| (is_unknown && !cursor.at_phrase_end()).then(|| cursor.advance()).map(|_| None))
+        let is_unknown = cursor.peek().is_some_and(|word| {
+            word.kind == Kind::Word
+                && word.phrases.iter().all(|phrase| {
+                    !matches!(
+                        phrase.class,
+                        Class::Never
+                            | Class::Always
+                            | Class::Activity
+                            | Class::Ask
+                            | Class::Because
+                            | Class::Condition
+                            | Class::Subject
+                    )
+                })
+        });
+        verb(cursor, forms)
+            .map(Some)
+            .or_else(|| (is_unknown && !cursor.at_phrase_end()).then(|| cursor.advance()).map(|_| None))
     };
     while let Some(known) = cursor.attempt(next) {
         verbs.extend(known);
@@ -146,7 +176,8 @@ fn verb_phrase<'a>(cursor: &mut Cursor<'a>, forms: &[Form], shares_object: bool)
         Some(targets) => Action::of(targets, cursor.since(start)),
         None => complement(cursor, &verbs, start)?,
     };
-    let is_complete = cursor.at_phrase_end() || cursor.sees_any(&[Class::Unprompted, Class::Outside, Class::Forbidden, Class::NotAllowed]);
+    let is_complete = cursor.at_phrase_end()
+        || cursor.sees_any(&[Class::Unprompted, Class::Outside, Class::Forbidden, Class::NotAllowed]);
     if is_complete { Ok(action) } else { Err(Miss::Action(start.upcoming().to_owned())) }
 }
 
@@ -155,7 +186,8 @@ fn complement<'a>(cursor: &mut Cursor<'a>, verbs: &[Verb], start: Cursor<'a>) ->
     let after_verb = *cursor;
     cursor.attempt(|cursor| cursor.eat_any(&[Class::Directly, Class::Filler]).filter(|_| cursor.sees(Class::Inside)));
     // "Read from `a`", "write in `b/`", "write in JavaScript".
-    let takes_place = verbs.iter().all(|verb| matches!(verb, Verb::Edit | Verb::Write | Verb::Read | Verb::Delete | Verb::Work));
+    let takes_place =
+        verbs.iter().all(|verb| matches!(verb, Verb::Edit | Verb::Write | Verb::Read | Verb::Delete | Verb::Work));
     cursor.attempt(|cursor| cursor.eat_any(&[Class::Inside, Class::From]).filter(|_| takes_place));
     cursor.eat_mark(Kind::Colon);
     let verbs: Vec<Verb> = verbs.iter().map(|verb| if *verb == Verb::Work { Verb::Edit } else { *verb }).collect();
@@ -169,14 +201,19 @@ fn complement<'a>(cursor: &mut Cursor<'a>, verbs: &[Verb], start: Cursor<'a>) ->
     if !cursor.at_phrase_end() && !cursor.sees(Class::Unprompted) {
         return Err(Miss::Object(cursor.upcoming().to_owned()));
     }
-    let topic = cursor.topic().filter(|_| cursor.position() == after_verb.position()).and_then(|mut topic| objects(&mut topic));
+    let topic =
+        cursor.topic().filter(|_| cursor.position() == after_verb.position()).and_then(|mut topic| objects(&mut topic));
     let on_topic = topic.map(|topic| Action::on_objects(&verbs, &topic, None));
     let mut ahead = *cursor;
-    let lists_files = verbs.contains(&Verb::Commit) && ahead.eat_mark(Kind::Colon) && !ahead.sees_any(&[Class::Because, Class::Subject]) && !sees_verb(ahead, &[Form::Base]);
+    let lists_files = verbs.contains(&Verb::Commit)
+        && ahead.eat_mark(Kind::Colon)
+        && !ahead.sees_any(&[Class::Because, Class::Subject])
+        && !sees_verb(ahead, &[Form::Base]);
     match on_topic {
         Some(Ok(action)) => Ok(action),
         _ if is_git && !lists_files => {
-            let targets = verbs.iter().filter_map(|verb| verb.git_builtin()).flat_map(|name| meaning::doing(builtin(name)));
+            let targets =
+                verbs.iter().filter_map(|verb| verb.git_builtin()).flat_map(|name| meaning::doing(builtin(name)));
             Ok(Action { is_open: true, ..Action::of(targets.collect(), cursor.since(start)) })
         }
         Some(Err(miss)) => Err(miss),
@@ -216,15 +253,21 @@ fn git_destination(cursor: &mut Cursor, verbs: &[Verb]) -> Option<Vec<Target>> {
     let objects = objects(cursor)?;
     let is_evident = |object: &Object| object.literal().is_none_or(|literal| literal.is_branch());
     if let [object] = objects.as_slice()
-        && let Some(remote) = object.literal().filter(|literal| matches!(literal.text, "origin" | "upstream") && verbs == [Verb::Push])
+        && let Some(remote) =
+            object.literal().filter(|literal| matches!(literal.text, "origin" | "upstream") && verbs == [Verb::Push])
     {
-        return Some(vec![Target::Commands(Selection::of(vec![CommandPattern::trusted(&format!("git push {}", remote.text))]))]);
+        return Some(vec![Target::Commands(Selection::of(vec![CommandPattern::trusted(&format!(
+            "git push {}",
+            remote.text
+        ))]))]);
     }
-    let is_base = verbs.contains(&Verb::Rebase) && has_preposition && preposition != "to" || verbs == [Verb::Merge] && !has_preposition;
+    let is_base = verbs.contains(&Verb::Rebase) && has_preposition && preposition != "to"
+        || verbs == [Verb::Merge] && !has_preposition;
     if is_base || !has_preposition && !objects.iter().all(is_evident) {
         return None;
     }
     let names: Vec<_> = objects.iter().filter_map(meaning::branches).flatten().collect();
-    let targets = verbs.iter().filter(|_| !names.is_empty()).filter_map(|verb| meaning::on_branches(*verb, names.clone()));
+    let targets =
+        verbs.iter().filter(|_| !names.is_empty()).filter_map(|verb| meaning::on_branches(*verb, names.clone()));
     Some(targets.flatten().collect::<Vec<_>>()).filter(|targets| !targets.is_empty())
 }

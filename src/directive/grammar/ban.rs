@@ -6,7 +6,10 @@ use super::miss::Miss;
 use super::object::Object;
 use super::vocabulary::{self, Class, builtin};
 use crate::policy::Level;
-use crate::policy::custom::{BranchUse, CommandPattern, FileUse, Located, Name, PathPattern, PathSet, Prerequisite, Selection, Target, TextPattern};
+use crate::policy::custom::{
+    BranchUse, CommandPattern, FileUse, Located, Name, PathPattern, PathSet, Prerequisite, Selection, Target,
+    TextPattern,
+};
 
 /// What one clause bans.
 #[derive(Debug)]
@@ -36,7 +39,9 @@ impl Ban {
     }
 
     fn commands(&mut self) -> impl Iterator<Item = &mut Selection<CommandPattern>> {
-        self.targets.iter_mut().filter_map(|target| if let Target::Commands(commands) = target { Some(commands) } else { None })
+        self.targets
+            .iter_mut()
+            .filter_map(|target| if let Target::Commands(commands) = target { Some(commands) } else { None })
     }
 
     /// "Never run `pytest` directly" leaves `uv run pytest` open.
@@ -44,7 +49,8 @@ impl Ban {
         for commands in self.commands() {
             let is_wrappable = |pattern: &CommandPattern| {
                 let program = pattern.as_str().split(' ').next().unwrap_or_default();
-                !vocabulary::is(program, Class::Runner) && !matches!(program, "git" | "gh" | "*" | "npm" | "rm" | "sudo")
+                !vocabulary::is(program, Class::Runner)
+                    && !matches!(program, "git" | "gh" | "*" | "npm" | "rm" | "sudo")
             };
             if commands.any.iter().all(is_wrappable) {
                 commands.except.extend(meaning::commands_of(builtin("runner")).any);
@@ -90,13 +96,28 @@ impl Ban {
         for target in &mut self.targets {
             let (used, by) = match target {
                 Target::Commands(commands) => {
-                    let all_start = |starts: &[&str]| commands.any.iter().all(|command| starts.iter().any(|start| command.as_str().starts_with(start)));
+                    let all_start = |starts: &[&str]| {
+                        commands
+                            .any
+                            .iter()
+                            .all(|command| starts.iter().any(|start| command.as_str().starts_with(start)))
+                    };
                     let commits = all_start(&["git commit", "git merge", "git rebase", "git reset", "git cherry-pick"]);
-                    let used = if all_start(&["git push"]) { BranchUse::Push } else { commits.then_some(BranchUse::Commit)? };
+                    let used = if all_start(&["git push"]) {
+                        BranchUse::Push
+                    } else {
+                        commits.then_some(BranchUse::Commit)?
+                    };
                     (used, commands.any.clone())
                 }
-                Target::Files { paths, uses } if paths.any == [PathPattern::from("./")] && uses.contains(&FileUse::Edit) => (BranchUse::Commit, Vec::new()),
-                Target::Files { .. } | Target::Tools(_) | Target::Branches { .. } | Target::Content { .. } => return None,
+                Target::Files { paths, uses }
+                    if paths.any == [PathPattern::from("./")] && uses.contains(&FileUse::Edit) =>
+                {
+                    (BranchUse::Commit, Vec::new())
+                }
+                Target::Files { .. } | Target::Tools(_) | Target::Branches { .. } | Target::Content { .. } => {
+                    return None;
+                }
             };
             *target = Target::Branches { names: Selection::of(names.to_vec()), uses: vec![used], by };
         }
@@ -105,7 +126,10 @@ impl Ban {
 
     /// Joins commands and flags, as in "`git commit` with `-a`" and "`--force` with `git push`".
     pub fn combine_with(&mut self, others: &[CommandPattern]) -> Option<()> {
-        let join = |one: &CommandPattern, other: &CommandPattern| match (one.as_str().strip_prefix("* "), other.as_str().strip_prefix("* ")) {
+        let join = |one: &CommandPattern, other: &CommandPattern| match (
+            one.as_str().strip_prefix("* "),
+            other.as_str().strip_prefix("* "),
+        ) {
             (Some(flag), None) => CommandPattern::try_from(format!("{other} {flag}")).ok(),
             (None, Some(flag)) => CommandPattern::try_from(format!("{one} {flag}")).ok(),
             (None, None) if one.as_str().starts_with(other.as_str()) => Some(one.clone()),
@@ -115,7 +139,11 @@ impl Ban {
         };
         for target in &mut self.targets {
             let Target::Commands(commands) = target else { return None };
-            commands.any = commands.any.iter().flat_map(|one| others.iter().map(|other| join(one, other))).collect::<Option<_>>()?;
+            commands.any = commands
+                .any
+                .iter()
+                .flat_map(|one| others.iter().map(|other| join(one, other)))
+                .collect::<Option<_>>()?;
         }
         Some(())
     }
@@ -124,10 +152,13 @@ impl Ban {
     pub fn limit_to_commit_messages(&mut self) -> Option<()> {
         for target in &mut self.targets {
             match target {
-                Target::Commands(commands) if commands.any.iter().all(|command| command.as_str().starts_with("git commit '")) => {}
+                Target::Commands(commands)
+                    if commands.any.iter().all(|command| command.as_str().starts_with("git commit '")) => {}
                 Target::Content { texts, .. } => {
                     let pattern = |text: &TextPattern| match text {
-                        TextPattern::Literal(text) if !text.contains(['\'', '[', '*', '?']) => CommandPattern::try_from(format!("git commit '*{text}*'")).ok(),
+                        TextPattern::Literal(text) if !text.contains(['\'', '[', '*', '?']) => {
+                            CommandPattern::try_from(format!("git commit '*{text}*'")).ok()
+                        }
                         TextPattern::Literal(_) | TextPattern::Regex(_) | TextPattern::Import(_) => None,
                     };
                     *target = Target::Commands(Selection::of(texts.any.iter().map(pattern).collect::<Option<_>>()?));
@@ -143,7 +174,9 @@ impl Ban {
         let literal = object.literal();
         let mut add = |target: &mut Target| {
             match target {
-                Target::Files { paths, .. } | Target::Content { paths, .. } => paths.except.extend(meaning::paths(object)?.any),
+                Target::Files { paths, .. } | Target::Content { paths, .. } => {
+                    paths.except.extend(meaning::paths(object)?.any)
+                }
                 Target::Branches { names, .. } => names.except.extend(meaning::branches(object)?),
                 Target::Tools(tools) => tools.except.push(literal?.tool()?),
                 Target::Commands(commands) => commands.except.extend(excepted_commands(commands, object)?),
@@ -163,14 +196,19 @@ impl Ban {
                 Target::Files { paths, uses } if !is_read || uses.contains(&FileUse::Read) => {
                     for file in &files {
                         let example = file.example();
-                        if !paths.any.contains(file) && paths.contains(&Located::inside(example.as_ref())) && !is_wider(file, paths) {
+                        if !paths.any.contains(file)
+                            && paths.contains(&Located::inside(example.as_ref()))
+                            && !is_wider(file, paths)
+                        {
                             paths.except.push(file.clone());
                         }
                     }
                 }
                 Target::Tools(tools) => {
                     let name = object.literal().and_then(|literal| literal.tool());
-                    tools.except.extend(name.filter(|name| !tools.any.contains(name) && tools.any.iter().any(|glob| glob.matches(name.as_str()))));
+                    tools.except.extend(name.filter(|name| {
+                        !tools.any.contains(name) && tools.any.iter().any(|glob| glob.matches(name.as_str()))
+                    }));
                 }
                 Target::Files { .. } | Target::Branches { .. } | Target::Content { .. } => {}
             }
@@ -181,7 +219,10 @@ impl Ban {
     pub fn require(&mut self, action: Action) -> Result<(), Miss> {
         let is_choice = action.deeds.iter().any(|deed| deed.is_alternative);
         // "Run the tests before editing" cannot ask for a run after every edit.
-        let can_go_stale = self.targets.iter().all(|target| matches!(target, Target::Commands(_) | Target::Branches { .. }) || is_pull_request(target));
+        let can_go_stale = self
+            .targets
+            .iter()
+            .all(|target| matches!(target, Target::Commands(_) | Target::Branches { .. }) || is_pull_request(target));
         self.misses.extend(action.misses);
         let mut first_miss = None;
         for deed in action.deeds {
@@ -229,11 +270,15 @@ fn prerequisite(deed: &Deed, can_go_stale: bool) -> Option<Prerequisite> {
         match target {
             Target::Commands(commands) => found.run.extend(commands.any.iter().cloned()),
             Target::Tools(tools) => found.tool.extend(tools.any.iter().cloned()),
-            Target::Files { paths, uses } if uses == &[FileUse::Read] && paths.any != [PathPattern::from("./")] => found.read.extend(paths.any.iter().cloned()),
+            Target::Files { paths, uses } if uses == &[FileUse::Read] && paths.any != [PathPattern::from("./")] => {
+                found.read.extend(paths.any.iter().cloned())
+            }
             Target::Files { .. } | Target::Branches { .. } | Target::Content { .. } => return None,
         }
     }
-    let prepares = |command: &CommandPattern| command.as_str().split(' ').take(3).any(|word| vocabulary::is(word, Class::Preparation));
+    let prepares = |command: &CommandPattern| {
+        command.as_str().split(' ').take(3).any(|word| vocabulary::is(word, Class::Preparation))
+    };
     found.fresh = can_go_stale && found.tool.is_empty() && !found.run.is_empty() && !found.run.iter().any(prepares);
     Some(found)
 }
@@ -241,18 +286,40 @@ fn prerequisite(deed: &Deed, can_go_stale: bool) -> Option<Prerequisite> {
 fn recommended_commands(object: &Object) -> Vec<CommandPattern> {
     let targets = meaning::targets(super::verb::Verb::Use, object, None).unwrap_or_default();
     let commands = |target| if let Target::Commands(commands) = target { commands.any } else { Vec::new() };
-    if matches!(object.what, super::object::What::Named(_)) && !object.text.contains("--") { Vec::new() } else { targets.into_iter().flat_map(commands).collect() }
+    if matches!(object.what, super::object::What::Named(_)) && !object.text.contains("--") {
+        Vec::new()
+    } else {
+        targets.into_iter().flat_map(commands).collect()
+    }
 }
 
 fn excepted_commands(banned: &Selection<CommandPattern>, object: &Object) -> Option<Vec<CommandPattern>> {
-    let Some(literal) = object.literal() else { return Some(recommended_commands(object)).filter(|commands| !commands.is_empty()) };
-    let append = |words: &[String]| banned.any.iter().flat_map(|command| words.iter().map(move |word| CommandPattern::try_from(format!("{command} {word}")).ok())).collect();
+    let Some(literal) = object.literal() else {
+        return Some(recommended_commands(object)).filter(|commands| !commands.is_empty());
+    };
+    let append = |words: &[String]| {
+        banned
+            .any
+            .iter()
+            .flat_map(|command| {
+                words.iter().map(move |word| CommandPattern::try_from(format!("{command} {word}")).ok())
+            })
+            .collect()
+    };
     if literal.is_flag() {
         append(&[literal.text.to_owned()])
-    } else if let Some(paths) = literal.paths().filter(|_| !literal.looks_like_command() && !vocabulary::is(literal.text, Class::Subcommand)) {
-        append(&paths.iter().flat_map(|path| [path.to_string(), format!("{}/*", path.as_str().trim_end_matches('/'))]).collect::<Vec<_>>())
+    } else if let Some(paths) =
+        literal.paths().filter(|_| !literal.looks_like_command() && !vocabulary::is(literal.text, Class::Subcommand))
+    {
+        append(
+            &paths
+                .iter()
+                .flat_map(|path| [path.to_string(), format!("{}/*", path.as_str().trim_end_matches('/'))])
+                .collect::<Vec<_>>(),
+        )
     } else {
-        meaning::commands(&literal, banned.any.first()).filter(|_| literal.looks_like_command() || vocabulary::is(literal.text, Class::Subcommand))
+        meaning::commands(&literal, banned.any.first())
+            .filter(|_| literal.looks_like_command() || vocabulary::is(literal.text, Class::Subcommand))
     }
 }
 
@@ -263,7 +330,9 @@ fn excuse_command(banned: &mut Selection<CommandPattern>, recommended: &CommandP
     banned.any.retain(|command| command != recommended);
     let text = recommended.as_str();
     let endings = [text].into_iter().chain(text.match_indices(' ').map(|(at, _)| &text[at + 1..]));
-    let is_caught = endings.map(|ending| CommandPattern::trusted(ending).example()).any(|ending| banned.any.iter().any(|command| command.matches(&ending)));
+    let is_caught = endings
+        .map(|ending| CommandPattern::trusted(ending).example())
+        .any(|ending| banned.any.iter().any(|command| command.matches(&ending)));
     let is_runner = builtin("runner").run.items().any(|runner| runner == text);
     if (is_caught || is_runner) && !banned.except.contains(recommended) {
         banned.except.push(recommended.clone());
@@ -286,10 +355,16 @@ fn absorb(target: &mut Target, other: &Target) -> bool {
             true
         }
         (Target::Files { paths, uses }, Target::Files { paths: other, uses: more }) => {
-            uses == more && paths.within == other.within && paths.except == other.except && add(&mut paths.any, &other.any)
+            uses == more
+                && paths.within == other.within
+                && paths.except == other.except
+                && add(&mut paths.any, &other.any)
         }
-        (Target::Branches { names, uses, by }, Target::Branches { names: other, uses: more, by: other_by }) if by == other_by => {
-            names == other && add(uses, more) || uses == more && names.except == other.except && add(&mut names.any, &other.any)
+        (Target::Branches { names, uses, by }, Target::Branches { names: other, uses: more, by: other_by })
+            if by == other_by =>
+        {
+            names == other && add(uses, more)
+                || uses == more && names.except == other.except && add(&mut names.any, &other.any)
         }
         (Target::Content { texts, paths }, Target::Content { texts: more, paths: other }) => {
             paths == other && texts.code_only == more.code_only && add(&mut texts.any, &more.any)

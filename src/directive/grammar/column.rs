@@ -25,7 +25,9 @@ pub fn column(header: &str) -> Column<'_> {
     if header.eq_ignore_ascii_case("editable") || header.eq_ignore_ascii_case("writable") {
         return Column::Verb("edit");
     }
-    if cursor.sees_any(&[Class::Allowed, Class::Tick, Class::Use, Class::Instead, Class::Prefer]) || header.eq_ignore_ascii_case("do") {
+    if cursor.sees_any(&[Class::Allowed, Class::Tick, Class::Use, Class::Instead, Class::Prefer])
+        || header.eq_ignore_ascii_case("do")
+    {
         return Column::Allowed;
     }
     cursor.skip_all(&[Class::May, Class::Subject]);

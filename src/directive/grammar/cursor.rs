@@ -143,7 +143,8 @@ impl<'a> Cursor<'a> {
     fn length_of(&self, phrase: &Phrase) -> Option<usize> {
         phrase.slots().try_fold(1, |length, (words, optional)| {
             let next = self.tokens.get(self.at + length).filter(|token| token.kind == Kind::Word);
-            let is_filled = next.is_some_and(|token| words.split('|').any(|word| word.eq_ignore_ascii_case(token.text)));
+            let is_filled =
+                next.is_some_and(|token| words.split('|').any(|word| word.eq_ignore_ascii_case(token.text)));
             (is_filled || optional).then_some(length + usize::from(is_filled))
         })
     }

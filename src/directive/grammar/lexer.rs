@@ -89,13 +89,16 @@ impl<'a> Lexer<'a> {
     /// Whether the line at `start` is a sentence of its own, though the line before has no full stop.
     fn starts_sentence(&self, start: usize) -> bool {
         let word = self.text[start..].split([' ', '\n']).next().unwrap_or_default();
-        let is_any = |phrases: &[Phrase], classes: &[Class]| phrases.iter().any(|phrase| classes.contains(&phrase.class));
+        let is_any =
+            |phrases: &[Phrase], classes: &[Class]| phrases.iter().any(|phrase| classes.contains(&phrase.class));
         let openings = [Class::Never, Class::No, Class::Always, Class::Avoid, Class::Use, Class::Run, Class::Only];
         let is_unfinished = self.tokens.last().is_some_and(|last| {
             last.kind == Kind::Word && is_any(last.phrases, &[Class::Subject, Class::Always, Class::And, Class::Or])
         });
         word.starts_with(is_symbol)
-            || word.starts_with(char::is_uppercase) && is_any(vocabulary::starting_with(word), &openings) && !is_unfinished
+            || word.starts_with(char::is_uppercase)
+                && is_any(vocabulary::starting_with(word), &openings)
+                && !is_unfinished
     }
 
     /// Takes the text up to the next space as a word with the punctuation that follows it.
@@ -109,7 +112,8 @@ impl<'a> Lexer<'a> {
         let mut word = chunk;
         // A dot after a space is the folder, as in `git add .`.
         let is_whole = |word: &str| {
-            word == "." && self.text[..start].ends_with("add ") || ABBREVIATIONS.iter().any(|known| known.eq_ignore_ascii_case(word))
+            word == "." && self.text[..start].ends_with("add ")
+                || ABBREVIATIONS.iter().any(|known| known.eq_ignore_ascii_case(word))
         };
         while !is_whole(word)
             && let Some(shorter) = word.strip_suffix(['.', ',', ';', ':', '!', '?', '"', ')'])
@@ -135,8 +139,11 @@ impl<'a> Lexer<'a> {
     fn word(&mut self, start: usize, word: &str) {
         let end = start + word.len();
         let is_plain = |half: &str| !half.is_empty() && half.bytes().all(|byte| byte.is_ascii_alphabetic());
-        let halves = |separator| word.split_once(separator).filter(|(first, second)| is_plain(first) && is_plain(second));
-        if let Some((first, _)) = halves('-').filter(|(first, _)| LOOSE_PREFIXES.iter().any(|known| known.eq_ignore_ascii_case(first))) {
+        let halves =
+            |separator| word.split_once(separator).filter(|(first, second)| is_plain(first) && is_plain(second));
+        if let Some((first, _)) =
+            halves('-').filter(|(first, _)| LOOSE_PREFIXES.iter().any(|known| known.eq_ignore_ascii_case(first)))
+        {
             self.push(Kind::Word, start, start + first.len());
             self.push(Kind::Word, start + first.len() + 1, end);
         } else if let Some((first, _)) = halves('/').filter(|(first, second)| are_alternatives(first, second)) {
@@ -151,8 +158,18 @@ impl<'a> Lexer<'a> {
 
 /// Whether `first/second` is two words of one kind, as in "npm/yarn", and not a path.
 fn are_alternatives(first: &str, second: &str) -> bool {
-    let both = |classes: &[Class]| [first, second].iter().all(|word| classes.iter().any(|class| vocabulary::is(word, *class)));
+    let both =
+        |classes: &[Class]| [first, second].iter().all(|word| classes.iter().any(|class| vocabulary::is(word, *class)));
     both(&[Class::Program])
         || both(&[Class::Branch])
-        || both(&[Class::Edit, Class::Read, Class::Write, Class::Delete, Class::Create, Class::Commit, Class::Push, Class::Merge])
+        || both(&[
+            Class::Edit,
+            Class::Read,
+            Class::Write,
+            Class::Delete,
+            Class::Create,
+            Class::Commit,
+            Class::Push,
+            Class::Merge,
+        ])
 }

@@ -35,7 +35,8 @@ impl Literal<'_> {
     /// Whether it is plainly a name, even without quotes.
     pub fn is_evident(&self) -> bool {
         let text = self.text;
-        let is_listed = [Class::Branch, Class::Tool, Class::Library, Class::PlainFolder].iter().any(|class| is(text, *class));
+        let is_listed =
+            [Class::Branch, Class::Tool, Class::Library, Class::PlainFolder].iter().any(|class| is(text, *class));
         let is_dotted = text.contains('.') && !text.ends_with('.') && text.contains(char::is_alphabetic);
         let is_file_name = is(text, Class::FileName) && text.starts_with(char::is_uppercase);
         is_listed
@@ -67,7 +68,9 @@ impl Literal<'_> {
         let text = self.text;
         let is_foreign = text.contains("://") || text.starts_with(['@', '-', '<', '#']) || text.starts_with("//");
         let is_call = text.ends_with(')') && !text.contains('/');
-        let is_glob = text.contains('*') && !is(text.split('.').next().unwrap_or_default(), Class::Receiver) && !text.starts_with("mcp__");
+        let is_glob = text.contains('*')
+            && !is(text.split('.').next().unwrap_or_default(), Class::Receiver)
+            && !text.starts_with("mcp__");
         let is_shaped = text.contains(['/', '\\']) || text.starts_with(['.', '~']) || is_glob || self.has_extension();
         self.is_one_word() && !is_foreign && !is_call && (is_shaped || is(text, Class::FileName))
     }
@@ -75,7 +78,9 @@ impl Literal<'_> {
     /// The files that it names.
     pub fn paths(&self) -> Option<Vec<PathPattern>> {
         let is_called_one = match self.noun {
-            Some(Noun::File | Noun::Folder | Noun::Place | Noun::Ending) => self.is_one_word() || self.text.contains('/') || self.has_extension(),
+            Some(Noun::File | Noun::Folder | Noun::Place | Noun::Ending) => {
+                self.is_one_word() || self.text.contains('/') || self.has_extension()
+            }
             None => false,
             Some(Noun::Library | Noun::Code) if self.text.contains('/') => false,
             Some(_) => return None,
@@ -86,7 +91,9 @@ impl Literal<'_> {
         }
         let mut glob = without_placeholders(&self.text.replace('\\', "/")).replace("$HOME/", "~/").replace("/...", "/");
         let is_ending = match glob.strip_prefix('.').map(|rest| rest.split_once('.').unwrap_or(("", rest))) {
-            Some(("", extension)) => is(extension, Class::Extension) && !matches!(extension, "env" | "config" | "local"),
+            Some(("", extension)) => {
+                is(extension, Class::Extension) && !matches!(extension, "env" | "config" | "local")
+            }
             Some((infix, extension)) => is(infix, Class::Infix) && is(extension, Class::Extension),
             None => false,
         };
@@ -108,8 +115,16 @@ impl Literal<'_> {
             return None;
         }
         let name = if self.is_quoted { without_placeholders(name) } else { name.to_lowercase() };
-        let family = (self.is_plural && name == "release" || name.ends_with('/')).then(|| format!("{}/*", name.trim_end_matches('/')));
-        Some([name].into_iter().filter(|name| !name.ends_with('/')).chain(family).map(|name| name.as_str().into()).collect())
+        let family = (self.is_plural && name == "release" || name.ends_with('/'))
+            .then(|| format!("{}/*", name.trim_end_matches('/')));
+        Some(
+            [name]
+                .into_iter()
+                .filter(|name| !name.ends_with('/'))
+                .chain(family)
+                .map(|name| name.as_str().into())
+                .collect(),
+        )
     }
 
     /// Whether it is a branch, wherever it stands.
@@ -125,7 +140,11 @@ impl Literal<'_> {
         let is_capitalised = text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase);
         if text.starts_with("mcp__") {
             let is_server = text.trim_end_matches('_').matches("__").count() == 1 && !text.ends_with('*');
-            return Some(if is_server { format!("{}__*", text.trim_end_matches('_')).as_str().into() } else { text.into() });
+            return Some(if is_server {
+                format!("{}__*", text.trim_end_matches('_')).as_str().into()
+            } else {
+                text.into()
+            });
         }
         if self.noun == Some(Noun::McpServer) && self.is_one_word() {
             return Some(format!("mcp__*{}*", tool_case(text)).as_str().into());
@@ -148,12 +167,20 @@ impl Literal<'_> {
     /// Whether it is a command even where the verb does not say so.
     pub fn looks_like_command(&self) -> bool {
         let first = self.first_word();
-        let is_script = first.starts_with("./") && !first.ends_with('/') && !self.has_extension() || first.rsplit('.').next() == Some("sh") && !first.starts_with(['.', '*']) || first.starts_with("./") && first.ends_with(".sh");
-        let is_wordy = |word: &str| word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-_./".contains(&byte));
+        let is_script = first.starts_with("./") && !first.ends_with('/') && !self.has_extension()
+            || first.rsplit('.').next() == Some("sh") && !first.starts_with(['.', '*'])
+            || first.starts_with("./") && first.ends_with(".sh");
+        let is_wordy = |word: &str| {
+            word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-_./".contains(&byte))
+        };
         let has_arguments = !self.is_one_word()
             && is_wordy(first)
             && !is(first, Class::CodeOpener)
-            && self.text.split(' ').skip(1).any(|word| word.starts_with('-') || word.split(':').any(|part| is(part, Class::Subcommand)));
+            && self
+                .text
+                .split(' ')
+                .skip(1)
+                .any(|word| word.starts_with('-') || word.split(':').any(|part| is(part, Class::Subcommand)));
         match self.noun {
             Some(Noun::Command) => true,
             Some(Noun::Code | Noun::Text | Noun::Library | Noun::Folder | Noun::Place) => false,
@@ -194,7 +221,9 @@ impl Literal<'_> {
     pub fn is_plain_name(&self) -> bool {
         let name = self.text.trim_start_matches('@');
         name.starts_with(|c: char| c.is_ascii_lowercase())
-            && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-' || byte == b'/' && name != self.text)
+            && name.bytes().all(|byte| {
+                byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-' || byte == b'/' && name != self.text
+            })
             && (name == self.text || name.contains('/'))
             && !is(name, Class::Keyword)
             && !matches!(self.noun, Some(Noun::Code | Noun::Text))
@@ -208,7 +237,8 @@ impl Literal<'_> {
         let name = if self.is_quoted { self.text.to_owned() } else { self.text.to_lowercase() };
         let module = name.trim_end_matches(['*', '/']);
         let module = module.strip_suffix(".js").filter(|name| is(name, Class::Library)).unwrap_or(module);
-        (self.is_one_word() && !module.is_empty()).then(|| Texts { any: vec![TextPattern::Import(module.to_owned())], code_only: true })
+        (self.is_one_word() && !module.is_empty())
+            .then(|| Texts { any: vec![TextPattern::Import(module.to_owned())], code_only: true })
     }
 
     /// The text that it stands for in a file.
@@ -216,12 +246,19 @@ impl Literal<'_> {
         let text = self.text.trim_end_matches(';');
         // `f()` and `f(...)` are any call, `<b>` is any such element, and `console.*` is any member.
         let open = ["()", "(...)", "(…)"].iter().find_map(|call| Some(format!("{}(", text.strip_suffix(call)?)));
-        let element = text.strip_suffix('>').filter(|tag| tag.starts_with('<')).map(|tag| tag.trim_end_matches([' ', '/']));
+        let element =
+            text.strip_suffix('>').filter(|tag| tag.starts_with('<')).map(|tag| tag.trim_end_matches([' ', '/']));
         let member = text.strip_suffix('*').filter(|rest| rest.ends_with('.'));
         let text = open.as_deref().or(element).or(member).unwrap_or(text);
-        let text = text.strip_prefix("from x ").or(text.strip_prefix("from module ")).or(text.strip_prefix("from ... ")).unwrap_or(text);
+        let text = text
+            .strip_prefix("from x ")
+            .or(text.strip_prefix("from module "))
+            .or(text.strip_prefix("from ... "))
+            .unwrap_or(text);
         let is_comment = text.starts_with(['/', '@']) || text.starts_with('#') && !text.starts_with("#[");
-        let is_prose = !text.contains(['(', '.', '_', '!', '<', ':', '=', '[']) && !is(self.first_word(), Class::CodeOpener) && (text.contains(['-', ' ']) || !text.contains(char::is_lowercase));
+        let is_prose = !text.contains(['(', '.', '_', '!', '<', ':', '=', '['])
+            && !is(self.first_word(), Class::CodeOpener)
+            && (text.contains(['-', ' ']) || !text.contains(char::is_lowercase));
         let code_only = !is_comment && !is_prose && self.noun != Some(Noun::Text) && !is_address(text);
         let is_too_short = text.len() < 2 || text.contains("...");
         (!is_too_short).then(|| Texts { any: vec![TextPattern::Literal(text.to_owned())], code_only })
@@ -230,18 +267,27 @@ impl Literal<'_> {
 
 /// Addresses and lint pragmas stand in strings and comments.
 fn is_address(text: &str) -> bool {
-    text.contains("://") || text.starts_with(|c: char| c.is_ascii_digit()) || ["localhost", "noqa", "type:", "nolint", "use client"].iter().any(|start| text.starts_with(start))
+    text.contains("://")
+        || text.starts_with(|c: char| c.is_ascii_digit())
+        || ["localhost", "noqa", "type:", "nolint", "use client"].iter().any(|start| text.starts_with(start))
 }
 
 /// "Docker" as a sentence writes it is `docker`.
 fn lower_program(text: &str) -> String {
-    if is(text.split(' ').next().unwrap_or_default(), Class::Program) && !text.contains(" -") { text.to_lowercase() } else { text.to_owned() }
+    if is(text.split(' ').next().unwrap_or_default(), Class::Program) && !text.contains(" -") {
+        text.to_lowercase()
+    } else {
+        text.to_owned()
+    }
 }
 
 /// `name` in the letter case that tools have: a built-in tool's own, and lower case for an MCP server.
 fn tool_case(name: &str) -> String {
     let known = ["WebSearch", "WebFetch", "NotebookEdit", "MultiEdit", "TodoWrite"];
-    known.iter().find(|tool| tool.eq_ignore_ascii_case(name)).map_or_else(|| name.to_lowercase(), |tool| (*tool).to_owned())
+    known
+        .iter()
+        .find(|tool| tool.eq_ignore_ascii_case(name))
+        .map_or_else(|| name.to_lowercase(), |tool| (*tool).to_owned())
 }
 
 /// `text` with `*` for each `<name>` or `{name}`.

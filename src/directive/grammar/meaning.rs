@@ -5,7 +5,9 @@ use super::miss::Miss;
 use super::object::{Age, Object, What};
 use super::verb::Verb;
 use super::vocabulary::{self, Class, Span, Thing, builtin};
-use crate::policy::custom::{BranchUse, CommandPattern, FileUse, Name, PathPattern, PathSet, Selection, Target, TextPattern, Texts};
+use crate::policy::custom::{
+    BranchUse, CommandPattern, FileUse, Name, PathPattern, PathSet, Selection, Target, TextPattern, Texts,
+};
 
 /// The calls in which `verb` is done to `object`. `earlier` is the command named just before it, if any.
 pub fn targets(verb: Verb, object: &Object, earlier: Option<&CommandPattern>) -> Result<Vec<Target>, Miss> {
@@ -16,7 +18,11 @@ pub fn targets(verb: Verb, object: &Object, earlier: Option<&CommandPattern>) ->
         What::Named(thing) => of_thing(verb, object, thing),
         What::Language(_) if matches!(verb, Verb::Use | Verb::Write | Verb::Implied) => on_files(Verb::Create, object),
         What::Language(_) => on_files(verb, object),
-        What::Anything if matches!(verb, Verb::Commit | Verb::Push | Verb::Implied | Verb::Use) && object.age != Age::New => None,
+        What::Anything
+            if matches!(verb, Verb::Commit | Verb::Push | Verb::Implied | Verb::Use) && object.age != Age::New =>
+        {
+            None
+        }
         What::Anything => on_files(verb, object),
         What::Unknown => None,
     };
@@ -48,7 +54,8 @@ pub fn doing(thing: &Thing) -> Vec<Target> {
     [
         (!thing.tool.is_empty()).then(|| Target::Tools(Selection::of(list(thing.tool)))),
         (!thing.run.is_empty()).then(|| Target::Commands(commands_of(thing))),
-        (!thing.write.is_empty()).then(|| Target::Files { paths: PathSet::of(list(thing.write)), uses: FileUse::WRITE.to_vec() }),
+        (!thing.write.is_empty())
+            .then(|| Target::Files { paths: PathSet::of(list(thing.write)), uses: FileUse::WRITE.to_vec() }),
         has_text(thing).then(|| Target::Content { texts: Texts { any, code_only: !is_prose }, paths: paths_of(thing) }),
     ]
     .into_iter()
@@ -87,7 +94,14 @@ pub fn on_branches(verb: Verb, names: Vec<Name>) -> Option<Vec<Target>> {
         Verb::Rebase => (vec![BranchUse::Commit], patterns(&["git rebase"])),
         Verb::Edit | Verb::Access | Verb::Implied => (vec![BranchUse::Commit, BranchUse::Push], Vec::new()),
         Verb::Delete => {
-            let ways = |name: &Name| [format!("git branch -d {name}"), format!("git branch -D {name}"), format!("git push --delete {name}"), format!("git push :{name}")];
+            let ways = |name: &Name| {
+                [
+                    format!("git branch -d {name}"),
+                    format!("git branch -D {name}"),
+                    format!("git push --delete {name}"),
+                    format!("git push :{name}"),
+                ]
+            };
             let any = names.iter().flat_map(ways).map(CommandPattern::try_from).collect::<Result<_, _>>().ok()?;
             return Some(vec![Target::Commands(Selection::of(any))]);
         }
@@ -100,7 +114,11 @@ fn on_files(verb: Verb, object: &Object) -> Option<Vec<Target>> {
     let paths = paths(object)?;
     let is_kind = |path: &PathPattern| path.as_str().contains("*.") || path.as_str() == "./*";
     let mut uses = match verb {
-        Verb::Edit if matches!(object.what, What::Named(thing) if thing.files.items().eq(["./*"])) && !object.is_place => return None,
+        Verb::Edit
+            if matches!(object.what, What::Named(thing) if thing.files.items().eq(["./*"])) && !object.is_place =>
+        {
+            return None;
+        }
         Verb::Edit | Verb::Write => FileUse::WRITE.to_vec(),
         Verb::Read | Verb::Consult => vec![FileUse::Read],
         Verb::Access => [&[FileUse::Read][..], &FileUse::WRITE].concat(),
@@ -127,7 +145,9 @@ fn of_thing(verb: Verb, object: &Object, thing: &Thing) -> Option<Vec<Target>> {
         Verb::Run | Verb::Call => Some(doing(thing)).filter(|targets| !targets.is_empty()),
         _ if is_files => on_files(verb, object),
         Verb::Use | Verb::Implied => Some(doing(thing)),
-        Verb::Insert | Verb::Write | Verb::Create if has_text(thing) || thing.run.items().all(|run| run.starts_with("git commit ")) => {
+        Verb::Insert | Verb::Write | Verb::Create
+            if has_text(thing) || thing.run.items().all(|run| run.starts_with("git commit ")) =>
+        {
             Some(doing(thing))
         }
         _ => None,
@@ -142,10 +162,20 @@ fn of_literal(verb: Verb, object: &Object, literal: &Literal, earlier: Option<&C
     }
     match verb {
         Verb::Consult if literal.looks_like_command() => run(literal, earlier),
-        Verb::Edit | Verb::Read | Verb::Consult | Verb::Access | Verb::Delete | Verb::Create | Verb::Stage | Verb::Commit | Verb::Push => {
+        Verb::Edit
+        | Verb::Read
+        | Verb::Consult
+        | Verb::Access
+        | Verb::Delete
+        | Verb::Create
+        | Verb::Stage
+        | Verb::Commit
+        | Verb::Push => on_files(verb, object),
+        Verb::Insert | Verb::Write
+            if is_path || literal.looks_like_path() && !literal.text.ends_with('(') && literal.text != ".only" =>
+        {
             on_files(verb, object)
         }
-        Verb::Insert | Verb::Write if is_path || literal.looks_like_path() && !literal.text.ends_with('(') && literal.text != ".only" => on_files(verb, object),
         Verb::Insert if literal.is_library() => Some([install(literal)?, import(literal)?].concat()),
         Verb::Insert | Verb::Write if literal.is_flag() => run(literal, earlier),
         Verb::Insert | Verb::Write => text(literal),
@@ -162,7 +192,9 @@ fn of_literal(verb: Verb, object: &Object, literal: &Literal, earlier: Option<&C
 /// For the verbs that go with anything.
 fn by_look(verb: Verb, object: &Object, literal: &Literal, earlier: Option<&CommandPattern>) -> Option<Vec<Target>> {
     let is_subcommand = earlier.is_some() && vocabulary::is(literal.text, Class::Subcommand);
-    let is_member = literal.text.starts_with('.') && literal.paths().is_some_and(|paths| !paths[0].as_str().starts_with('*')) && matches!(literal.text, ".only" | ".skip" | ".then" | ".unwrap" | ".forEach");
+    let is_member = literal.text.starts_with('.')
+        && literal.paths().is_some_and(|paths| !paths[0].as_str().starts_with('*'))
+        && matches!(literal.text, ".only" | ".skip" | ".then" | ".unwrap" | ".forEach");
     if literal.is_flag() || literal.looks_like_command() || is_subcommand {
         run(literal, earlier)
     } else if literal.is_sql() {
@@ -188,7 +220,9 @@ fn run(literal: &Literal, earlier: Option<&CommandPattern>) -> Option<Vec<Target
 
 /// The commands that `literal` names. A flag or a subcommand on its own belongs to the `earlier` command.
 pub fn commands(literal: &Literal, earlier: Option<&CommandPattern>) -> Option<Vec<CommandPattern>> {
-    let words = || earlier.into_iter().flat_map(|command| command.as_str().split(' ')).take_while(|word| !word.starts_with('-'));
+    let words = || {
+        earlier.into_iter().flat_map(|command| command.as_str().split(' ')).take_while(|word| !word.starts_with('-'))
+    };
     let patterns = |texts: Vec<String>| texts.into_iter().map(CommandPattern::try_from).collect::<Result<_, _>>().ok();
     let text = literal.text;
     if literal.is_sql() {
@@ -216,7 +250,11 @@ fn as_push(commands: &[CommandPattern]) -> Option<Target> {
     let ["git", "push", "origin", branch] = operands.as_slice() else { return None };
     let by = (!flags.is_empty()).then(|| CommandPattern::trusted(&format!("git push {}", flags.join(" "))));
     let names = Selection::of(vec![(*branch).into()]);
-    vocabulary::is(branch, Class::Branch).then(|| Target::Branches { names, uses: vec![BranchUse::Push], by: by.into_iter().collect() })
+    vocabulary::is(branch, Class::Branch).then(|| Target::Branches {
+        names,
+        uses: vec![BranchUse::Push],
+        by: by.into_iter().collect(),
+    })
 }
 
 fn text(literal: &Literal) -> Option<Vec<Target>> {
@@ -233,6 +271,7 @@ fn import(literal: &Literal) -> Option<Vec<Target>> {
 
 fn install(literal: &Literal) -> Option<Vec<Target>> {
     let package = Some(literal.text).filter(|name| !name.contains(' '))?;
-    let ways = builtin("install").run.items().flat_map(|way| [format!("{way} {package}"), format!("{way} {package}[@=]*")]);
+    let ways =
+        builtin("install").run.items().flat_map(|way| [format!("{way} {package}"), format!("{way} {package}[@=]*")]);
     Some(vec![Target::Commands(Selection::of(ways.map(CommandPattern::try_from).collect::<Result<_, _>>().ok()?))])
 }

@@ -37,9 +37,9 @@ impl Miss {
         match self {
             Self::Recommends => Some("Use `<this>` instead of `<that>`".to_owned()),
             Self::Object(_) => Some("name it in backticks: Never edit `<path>`, Never run `<command>`".to_owned()),
-            Self::Unclear(name) => {
-                Some(format!("say what it is: the `{name}` file, folder, command, flag of `<command>`, function or branch"))
-            }
+            Self::Unclear(name) => Some(format!(
+                "say what it is: the `{name}` file, folder, command, flag of `<command>`, function or branch"
+            )),
             Self::Condition(part) | Self::Exception(part) => without(part).map(|rule| format!("{rule} unless I ask")),
             Self::Prerequisite(_) | Self::Moment(_) => Some("Run `<command>` before committing".to_owned()),
             Self::Level(_) => Some("@enforced(warn), @enforced(ask) or @enforced(block)".to_owned()),

@@ -121,7 +121,8 @@ pub fn objects<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
 
 fn next_item<'a>(cursor: &mut Cursor<'a>) -> Option<(bool, Vec<Object<'a>>)> {
     let is_alternative = joint(cursor)?;
-    let starts_clause = [Class::Pronoun, Class::Subject, Class::Never, Class::No, Class::Always, Class::Prefer, Class::Avoid];
+    let starts_clause =
+        [Class::Pronoun, Class::Subject, Class::Never, Class::No, Class::Always, Class::Prefer, Class::Avoid];
     let starts_action = sees_verb(*cursor, &[Form::Base, Form::Gerund]);
     if cursor.sees_any(&starts_clause) {
         return None;
@@ -129,7 +130,8 @@ fn next_item<'a>(cursor: &mut Cursor<'a>) -> Option<(bool, Vec<Object<'a>>)> {
     let items = item(cursor)?;
     // A word such as "print" or "make" is an object only if nothing more follows it.
     let is_object = !starts_action || items[0].is_known() && (cursor.at_phrase_end() || items[0].text.contains(' '));
-    let is_subject = cursor.sees_any(&[Class::Be, Class::Must]) && !is_alternative && items.iter().all(|item| !item.is_known());
+    let is_subject =
+        cursor.sees_any(&[Class::Be, Class::Must]) && !is_alternative && items.iter().all(|item| !item.is_known());
     // In "never npm, pnpm instead" the second is what to use.
     let is_advice = !is_alternative && cursor.sees_any(&[Class::Instead, Class::Only]);
     (is_object && !is_subject && !is_advice && cursor.at_phrase_end_or_predicate()).then_some((is_alternative, items))
@@ -151,7 +153,8 @@ fn item<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
         if let Some(found) = cursor.attempt(|cursor| head(cursor, &modifiers)) {
             break found;
         }
-        let classes = [Class::Determiner, Class::Demonstrative, Class::Descriptive, Class::Existing, Class::New, Class::Directly];
+        let classes =
+            [Class::Determiner, Class::Demonstrative, Class::Descriptive, Class::Existing, Class::New, Class::Directly];
         match cursor.eat_any(&classes) {
             Some(Class::Existing) => modifiers.age = Age::Existing,
             Some(Class::New) => modifiers.age = Age::New,
@@ -164,8 +167,13 @@ fn item<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
             }
             None => {
                 let described = description(cursor, start)?;
-                let is_pointer = modifiers.points_back && !described[0].is_known() && described[0].text.split(' ').any(is_noun);
-                break cursor.topic().filter(|_| is_pointer).and_then(|mut topic| objects(&mut topic)).unwrap_or(described);
+                let is_pointer =
+                    modifiers.points_back && !described[0].is_known() && described[0].text.split(' ').any(is_noun);
+                break cursor
+                    .topic()
+                    .filter(|_| is_pointer)
+                    .and_then(|mut topic| objects(&mut topic))
+                    .unwrap_or(described);
             }
         }
     };
@@ -185,7 +193,8 @@ fn head<'a>(cursor: &mut Cursor<'a>, modifiers: &Modifiers) -> Option<Vec<Object
     // "The project root" is a thing and "project `x`" is not, so the reading that takes more words wins.
     let (mut by_name, mut by_literal) = (start, start);
     let (thing, mut literal) = (by_name.attempt(named), by_literal.attempt(literal));
-    if thing.is_some() && by_name.position() >= by_literal.position() && !is_program(literal.as_ref(), &start, &by_name) {
+    if thing.is_some() && by_name.position() >= by_literal.position() && !is_program(literal.as_ref(), &start, &by_name)
+    {
         literal = None;
     }
     if let Some(literal) = literal {
@@ -212,7 +221,9 @@ fn head<'a>(cursor: &mut Cursor<'a>, modifiers: &Modifiers) -> Option<Vec<Object
 /// Whether a word that is both a language and a program, as "python" is, was written as the program.
 fn is_program(literal: Option<&Literal>, start: &Cursor, end: &Cursor) -> bool {
     end.position() == start.position() + 1
-        && literal.is_some_and(|literal| vocabulary::is(literal.text, Class::Program) && literal.text.starts_with(char::is_lowercase))
+        && literal.is_some_and(|literal| {
+            vocabulary::is(literal.text, Class::Program) && literal.text.starts_with(char::is_lowercase)
+        })
 }
 
 fn named<'a>(cursor: &mut Cursor<'a>) -> Option<What<'a>> {
@@ -233,9 +244,17 @@ fn named<'a>(cursor: &mut Cursor<'a>) -> Option<What<'a>> {
         return (has_noun || phrase.class == Class::Language).then_some(What::Language(thing));
     }
     let is_text = !thing.code.is_empty() || !thing.text.is_empty() || !thing.regex.is_empty() || thing.files.is_empty();
-    let has_noun = if is_text { cursor.eat_any(&[Class::TextNoun, Class::ToolNoun, Class::FlagNoun]) } else { cursor.eat_any(&[Class::FileNoun, Class::FolderNoun]) };
+    let has_noun = if is_text {
+        cursor.eat_any(&[Class::TextNoun, Class::ToolNoun, Class::FlagNoun])
+    } else {
+        cursor.eat_any(&[Class::FileNoun, Class::FolderNoun])
+    };
     // Otherwise "any" would be the type in "any file".
-    let is_determiner = !is_quoted && first.text.eq_ignore_ascii_case("any") && (cursor.sees(Class::From) || !cursor.at_phrase_end() || has_noun.is_some() && !cursor.previous()?.text.starts_with("type"));
+    let is_determiner = !is_quoted
+        && first.text.eq_ignore_ascii_case("any")
+        && (cursor.sees(Class::From)
+            || !cursor.at_phrase_end()
+            || has_noun.is_some() && !cursor.previous()?.text.starts_with("type"));
     (!is_determiner).then_some(What::Named(thing))
 }
 
@@ -267,7 +286,8 @@ fn literal<'a>(cursor: &mut Cursor<'a>) -> Option<Literal<'a>> {
         cursor.eat(Class::Files);
     }
     let literal = Literal { text, is_quoted, noun: after.or(before), is_plural };
-    let is_modifier = start.sees_any(&[Class::Determiner, Class::Demonstrative, Class::Existing, Class::New]) || start.at_phrase_end();
+    let is_modifier = start.sees_any(&[Class::Determiner, Class::Demonstrative, Class::Existing, Class::New])
+        || start.at_phrase_end();
     let is_named_by_noun = matches!(after, Some(Noun::Folder | Noun::McpServer)) && !is_modifier;
     (is_quoted || is_named_by_noun || literal.is_evident()).then_some(literal)
 }
@@ -290,7 +310,8 @@ fn further_names<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
 /// "files", "anything" and their like, alone or with the place or the names that they stand for.
 fn files<'a>(cursor: &mut Cursor<'a>, modifiers: &Modifiers) -> Option<Vec<Object<'a>>> {
     let start = *cursor;
-    let class = cursor.eat_any(&[Class::Anything, Class::Files, Class::FileNoun, Class::CodeNoun, Class::FolderNoun])?;
+    let class =
+        cursor.eat_any(&[Class::Anything, Class::Files, Class::FileNoun, Class::CodeNoun, Class::FolderNoun])?;
     let is_all = class == Class::Anything || cursor.since(start).eq_ignore_ascii_case("files");
     cursor.eat(Class::Files);
     cursor.attempt(|cursor| cursor.eat_any(&[Class::Or, Class::And]).and_then(|_| cursor.need(Class::FolderNoun)));
@@ -307,8 +328,11 @@ fn files<'a>(cursor: &mut Cursor<'a>, modifiers: &Modifiers) -> Option<Vec<Objec
     if let Some(listed) = cursor.attempt(apposition) {
         return Some(listed.into_iter().map(|object| object.with_noun(Noun::File)).collect());
     }
-    let is_definite = modifiers.points_back || start.previous().is_some_and(|word| word.text.eq_ignore_ascii_case("the"));
-    if is_definite || cursor.attempt(|cursor| cursor.need(Class::Inside).and_then(|()| cursor.need(Class::Pronoun))).is_some() {
+    let is_definite =
+        modifiers.points_back || start.previous().is_some_and(|word| word.text.eq_ignore_ascii_case("the"));
+    if is_definite
+        || cursor.attempt(|cursor| cursor.need(Class::Inside).and_then(|()| cursor.need(Class::Pronoun))).is_some()
+    {
         return objects(&mut cursor.topic()?);
     }
     // Before a colon the names are still to come.
@@ -319,7 +343,9 @@ fn files<'a>(cursor: &mut Cursor<'a>, modifiers: &Modifiers) -> Option<Vec<Objec
 fn place<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
     cursor.eat_any(&[Class::Inside, Class::From])?;
     let is_place = |object: &Object| match object.what {
-        What::Literal(literal) => literal.is_quoted || literal.noun != Some(Noun::Branch) && !vocabulary::is(literal.text, Class::Branch),
+        What::Literal(literal) => {
+            literal.is_quoted || literal.noun != Some(Noun::Branch) && !vocabulary::is(literal.text, Class::Branch)
+        }
         What::Named(thing) => !thing.files.is_empty(),
         What::Language(_) | What::Anything | What::Unknown => false,
     };

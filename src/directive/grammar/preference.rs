@@ -40,7 +40,10 @@ pub fn contrast(cursor: &mut Cursor, is_tagged_itself: bool) -> Reading {
         }
     }
     // In "use `a` and do not edit `b`" the second half is a clause of its own.
-    if cursor.previous().is_some_and(|word| vocabulary::is(word.text, Class::Must) || matches!(word.text, "do" | "does")) {
+    if cursor
+        .previous()
+        .is_some_and(|word| vocabulary::is(word.text, Class::Must) || matches!(word.text, "do" | "does"))
+    {
         return None;
     }
     cursor.eat_any(&[Class::InsteadOf, Class::Over]);
@@ -52,10 +55,11 @@ pub fn contrast(cursor: &mut Cursor, is_tagged_itself: bool) -> Reading {
         Target::Commands(commands) => commands.any.into_iter().next().filter(|command| command.as_str().contains(' ')),
         _ => None,
     });
-    let action = cursor.attempt_or(|cursor| actions(cursor, &[Form::Base, Form::Gerund], Chain::Negative)).or_else(|_| {
-        let unwanted = objects(cursor).ok_or_else(|| Miss::Object(cursor.upcoming().to_owned()))?;
-        Action::on_objects(&[verb], &unwanted, earlier)
-    });
+    let action =
+        cursor.attempt_or(|cursor| actions(cursor, &[Form::Base, Form::Gerund], Chain::Negative)).or_else(|_| {
+            let unwanted = objects(cursor).ok_or_else(|| Miss::Object(cursor.upcoming().to_owned()))?;
+            Action::on_objects(&[verb], &unwanted, earlier)
+        });
     Some(action.and_then(|action| finish(cursor, action.into())).and_then(|mut ban| {
         wanted.iter().try_for_each(|object| keep_open(&mut ban, object, verb))?;
         Ok(if is_soft { Ban { most: Level::Warn, ..ban } } else { ban })
@@ -65,8 +69,12 @@ pub fn contrast(cursor: &mut Cursor, is_tagged_itself: bool) -> Reading {
 fn keep_open(ban: &mut Ban, wanted: &Object, verb: Verb) -> Result<(), Miss> {
     ban.excuse(wanted, verb == Verb::Read);
     let Some(literal) = wanted.literal() else { return Ok(()) };
-    let catches = |text: &&TextPattern| matches!(text, TextPattern::Literal(_)) && text.find_in(literal.text).is_ok_and(|found| !found.is_empty());
-    let caught = ban.targets.iter().find_map(|target| if let Target::Content { texts, .. } = target { texts.any.iter().find(catches) } else { None });
+    let catches = |text: &&TextPattern| {
+        matches!(text, TextPattern::Literal(_)) && text.find_in(literal.text).is_ok_and(|found| !found.is_empty())
+    };
+    let caught = ban.targets.iter().find_map(|target| {
+        if let Target::Content { texts, .. } = target { texts.any.iter().find(catches) } else { None }
+    });
     caught.map_or(Ok(()), |text| Err(Miss::Unclear(text.to_string())))
 }
 
@@ -109,11 +117,17 @@ pub fn sole_place(cursor: &mut Cursor) -> Reading {
     cursor.eat_any(&[Class::Onto, Class::Inside]);
     let allowed = objects(cursor)?;
     let mut ban = if verbs.iter().all(|verb| matches!(verb, Verb::Commit | Verb::Push)) {
-        allowed.iter().all(|object| object.literal().is_some_and(|literal| literal.is_branch() || literal.text.ends_with("/*"))).then_some(())?;
+        allowed
+            .iter()
+            .all(|object| object.literal().is_some_and(|literal| literal.is_branch() || literal.text.ends_with("/*")))
+            .then_some(())?;
         Ban::of(verbs.iter().filter_map(|verb| meaning::on_branches(*verb, vec!["*".into()])).flatten().collect())
     } else {
         // "Only edit `a` for …" and "only create `b`" are about those files, not about all others.
-        let is_area = |object: &Object| object.is_place || object.literal().is_some_and(|literal| literal.text.contains('*') || literal.text.ends_with('/'));
+        let is_area = |object: &Object| {
+            object.is_place
+                || object.literal().is_some_and(|literal| literal.text.contains('*') || literal.text.ends_with('/'))
+        };
         let verbs: Vec<Verb> = verbs.iter().map(|verb| if *verb == Verb::Work { Verb::Edit } else { *verb }).collect();
         (allowed.iter().any(is_area) || verbs == [Verb::Edit]).then_some(())?;
         Ban::from(Action::on_objects(&verbs, &[Object::named(What::Anything)], None).ok()?)
@@ -132,16 +146,29 @@ pub fn confinement(cursor: &mut Cursor) -> Reading {
     let mut is_firm = cursor.eat_any(&[Class::Always, Class::Only]).is_some();
     let is_only = cursor.previous().is_some_and(|word| is_firm && vocabulary::is(word.text, Class::Only));
     let verb = if cursor.eat(Class::Keep) { Some(Verb::Insert) } else { verb(cursor, &[Form::Base]) };
-    is_firm = is_only || matches!(verb, Some(Verb::Insert)) && cursor.previous().is_some_and(|word| vocabulary::is(word.text, Class::Placing));
+    is_firm = is_only
+        || matches!(verb, Some(Verb::Insert))
+            && cursor.previous().is_some_and(|word| vocabulary::is(word.text, Class::Placing));
     let things = objects(cursor)?;
     while let Some(class) = cursor.eat_any(&[Class::Lives, Class::Only, Class::MayBe, Class::Placed]) {
-        is_firm |= matches!(class, Class::Lives | Class::Only) || cursor.previous().is_some_and(|word| word.text == "only") || class == Class::MayBe && cursor.holds(&[Class::Only]);
+        is_firm |= matches!(class, Class::Lives | Class::Only)
+            || cursor.previous().is_some_and(|word| word.text == "only")
+            || class == Class::MayBe && cursor.holds(&[Class::Only]);
     }
     cursor.need(Class::Inside)?;
     let places = places(cursor).filter(|places| !places.any.is_empty())?;
     is_firm |= cursor.eat(Class::Only);
-    let is_kind = |object: &Object| object.literal().is_none_or(|literal| literal.paths().is_none_or(|paths| paths[0].as_str().contains('*'))) && !matches!(object.what, What::Anything if object.age == Age::Any);
-    if !is_firm || !things.iter().all(is_kind) || !matches!(verb, None | Some(Verb::Use | Verb::Call | Verb::Insert | Verb::Create | Verb::Write | Verb::Import)) {
+    let is_kind = |object: &Object| {
+        object.literal().is_none_or(|literal| literal.paths().is_none_or(|paths| paths[0].as_str().contains('*')))
+            && !matches!(object.what, What::Anything if object.age == Age::Any)
+    };
+    if !is_firm
+        || !things.iter().all(is_kind)
+        || !matches!(
+            verb,
+            None | Some(Verb::Use | Verb::Call | Verb::Insert | Verb::Create | Verb::Write | Verb::Import)
+        )
+    {
         return None;
     }
     let verb = verb.filter(|verb| matches!(verb, Verb::Call | Verb::Import)).unwrap_or(Verb::Insert);
@@ -163,18 +190,33 @@ pub struct Permission<'a> {
 pub fn permission<'a>(cursor: &mut Cursor<'a>) -> Option<Permission<'a>> {
     let mut is_explicit = false;
     let mut is_led = false;
-    while let Some(class) = cursor.eat_any(&[Class::Subject, Class::Always, Class::Only, Class::Prefer, Class::Instead, Class::May, Class::Tick, Class::Allowed]) {
+    while let Some(class) = cursor.eat_any(&[
+        Class::Subject,
+        Class::Always,
+        Class::Only,
+        Class::Prefer,
+        Class::Instead,
+        Class::May,
+        Class::Tick,
+        Class::Allowed,
+    ]) {
         is_explicit |= matches!(class, Class::May | Class::Tick | Class::Allowed);
         is_led |= class != Class::Subject;
         let _ = cursor.eat_mark(Kind::Comma) || cursor.eat_mark(Kind::Colon);
     }
     let verbs = verbs(cursor, &[Form::Base, Form::Gerund]).unwrap_or_default();
-    cursor.attempt(|cursor| cursor.eat_any(&[Class::Pronoun, Class::Filler]).filter(|_| cursor.sees_any(&[Class::With, Class::Limiter])));
+    cursor.attempt(|cursor| {
+        cursor.eat_any(&[Class::Pronoun, Class::Filler]).filter(|_| cursor.sees_any(&[Class::With, Class::Limiter]))
+    });
     cursor.eat_any(&[Class::With, Class::Limiter]);
     cursor.eat_mark(Kind::Colon);
     let objects = objects(cursor)?;
     cursor.eat(Class::Be);
     is_explicit |= cursor.eat(Class::Allowed);
     is_led |= cursor.eat(Class::Instead);
-    (is_explicit || is_led || !verbs.is_empty()).then(|| Permission { objects, is_read: verbs == [Verb::Read] || verbs == [Verb::Consult], is_explicit })
+    (is_explicit || is_led || !verbs.is_empty()).then(|| Permission {
+        objects,
+        is_read: verbs == [Verb::Read] || verbs == [Verb::Consult],
+        is_explicit,
+    })
 }

@@ -40,7 +40,13 @@ fn ban(cursor: &mut Cursor, action: Result<Action, Miss>) -> Result<Ban, Miss> {
 pub fn negation(cursor: &mut Cursor) -> Reading {
     cursor.eat(Class::Subject);
     cursor.need(Class::Never)?;
-    while cursor.attempt(|cursor| (cursor.eat_mark(Kind::Comma) || cursor.eat(Class::Never) || cursor.eat(Class::Filler) && cursor.at_mark()).then_some(())).is_some() {}
+    while cursor
+        .attempt(|cursor| {
+            (cursor.eat_mark(Kind::Comma) || cursor.eat(Class::Never) || cursor.eat(Class::Filler) && cursor.at_mark())
+                .then_some(())
+        })
+        .is_some()
+    {}
     let action = actions_or_objects(cursor, &[Form::Base], Verb::Use);
     Some(ban(cursor, action))
 }
@@ -58,7 +64,8 @@ pub fn denial(cursor: &mut Cursor) -> Reading {
 
 /// "Protected files: `a`, `b`", "❌ `c`", "Ask first: …".
 pub fn label(cursor: &mut Cursor) -> Reading {
-    let class = cursor.eat_any(&[Class::BanLabel, Class::FrozenLabel, Class::SealedLabel, Class::AskLabel, Class::Cross])?;
+    let class =
+        cursor.eat_any(&[Class::BanLabel, Class::FrozenLabel, Class::SealedLabel, Class::AskLabel, Class::Cross])?;
     let words = cursor.previous()?.text.to_lowercase();
     let is_limited = cursor.eat_mark(Kind::Open) && {
         let is_limited = cursor.holds(&[Class::Condition]) || cursor.sees(Class::Limiter);
@@ -67,13 +74,17 @@ pub fn label(cursor: &mut Cursor) -> Reading {
     };
     let has_colon = cursor.eat_mark(Kind::Colon) || cursor.eat_mark(Kind::Break);
     let needs_no_colon = matches!(class, Class::Cross | Class::SealedLabel) || matches!(words.as_str(), "of" | "off");
-    if is_limited || !has_colon && !needs_no_colon && !cursor.sees_mark(Kind::Literal) || cursor.sees_any(&[Class::Never, Class::No, Class::Avoid, Class::BanLabel]) {
+    if is_limited
+        || !has_colon && !needs_no_colon && !cursor.sees_mark(Kind::Literal)
+        || cursor.sees_any(&[Class::Never, Class::No, Class::Avoid, Class::BanLabel])
+    {
         return None;
     }
     let action = match class {
         Class::FrozenLabel | Class::SealedLabel => {
             let verb = if class == Class::FrozenLabel { Verb::Edit } else { Verb::Access };
-            let noun = if words.starts_with("branch") { super::literal::Noun::Branch } else { super::literal::Noun::File };
+            let noun =
+                if words.starts_with("branch") { super::literal::Noun::Branch } else { super::literal::Noun::File };
             let is_said = words.starts_with("branch") || super::object::is_noun(&words);
             let mut listed = objects(cursor)?;
             listed.iter_mut().filter(|_| is_said).for_each(|object| *object = object.with_noun(noun));
@@ -93,7 +104,10 @@ pub fn read_only_mode(cursor: &mut Cursor) -> Reading {
         cursor.eat(Class::Subject);
     }
     cursor.need(Class::ReadOnlyMode).filter(|()| cursor.at_mark())?;
-    Some(finish(cursor, Ban::of(vec![Target::Files { paths: PathSet::of(vec!["./".into()]), uses: FileUse::WRITE.to_vec() }])))
+    Some(finish(
+        cursor,
+        Ban::of(vec![Target::Files { paths: PathSet::of(vec!["./".into()]), uses: FileUse::WRITE.to_vec() }]),
+    ))
 }
 
 /// "Leave `a` alone", "Keep `.env` out of git".
@@ -125,7 +139,8 @@ pub fn statement(cursor: &mut Cursor) -> Reading {
     let place = cursor.attempt(|cursor| cursor.need(Class::Inside).and_then(|()| places(cursor)));
     let (verbs, most) = predicate(cursor, has_subject)?;
     // "Files are read-only" does not say which.
-    let is_any_file = |object: &Object| matches!(object.what, What::Anything) && object.age == Age::Any && !object.text.contains(' ');
+    let is_any_file =
+        |object: &Object| matches!(object.what, What::Anything) && object.age == Age::Any && !object.text.contains(' ');
     if subject.iter().any(is_any_file) && place.is_none() {
         return None;
     }

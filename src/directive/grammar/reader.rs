@@ -52,9 +52,12 @@ impl Understood {
     /// Each rule, with the byte that its sentence starts at and the strictest level that its wording allows.
     pub fn rules(&self) -> impl Iterator<Item = (usize, Level, Target, Option<Prerequisite>)> {
         self.bans.iter().flat_map(|(start, ban)| {
-            let conditions: Vec<_> = if ban.requires.is_empty() { vec![None] } else { ban.requires.iter().cloned().map(Some).collect() };
+            let conditions: Vec<_> =
+                if ban.requires.is_empty() { vec![None] } else { ban.requires.iter().cloned().map(Some).collect() };
             let targets = ban.merged_targets();
-            conditions.into_iter().flat_map(move |after| targets.clone().into_iter().map(move |target| (*start, ban.most, target, after.clone())))
+            conditions.into_iter().flat_map(move |after| {
+                targets.clone().into_iter().map(move |target| (*start, ban.most, target, after.clone()))
+            })
         })
     }
 }
@@ -66,7 +69,8 @@ pub fn is_exception(text: &str) -> bool {
     let mut cursor = Cursor::new(text, &tokens);
     // "Exception handling" is a subject of its own.
     let is_noun = text.to_lowercase().starts_with("exception");
-    cursor.eat(Class::Except) && (!is_noun || cursor.sees_mark(Kind::Colon)) || text.starts_with(['U', 'u']) && cursor.sees(Class::Unless)
+    cursor.eat(Class::Except) && (!is_noun || cursor.sees_mark(Kind::Colon))
+        || text.starts_with(['U', 'u']) && cursor.sees(Class::Unless)
 }
 
 impl Lead {
@@ -78,17 +82,35 @@ impl Lead {
         cursor.skip_all(&[Class::Setting]);
         let is_conditional = !is_heading && cursor.sees_any(&[Class::Condition, Class::Limiter, Class::Example]);
         let labels = [Class::BanLabel, Class::FrozenLabel, Class::SealedLabel, Class::AskLabel, Class::Cross];
-        let telling = [Class::Never, Class::Avoid, Class::Before, Class::Frozen, Class::Sealed, Class::Forbidden, Class::NeedsApproval, Class::NeverBe, Class::Only, Class::Allowed];
+        let telling = [
+            Class::Never,
+            Class::Avoid,
+            Class::Before,
+            Class::Frozen,
+            Class::Sealed,
+            Class::Forbidden,
+            Class::NeedsApproval,
+            Class::NeverBe,
+            Class::Only,
+            Class::Allowed,
+        ];
         let (mut is_label, mut tells) = (false, false);
         while let Some(token) = cursor.peek() {
             let mut ahead = cursor;
-            let starts_part = cursor.previous().is_none_or(|last| last.kind != Kind::Word || last.text.len() > 1 && !last.text.is_ascii());
+            let starts_part = cursor
+                .previous()
+                .is_none_or(|last| last.kind != Kind::Word || last.text.len() > 1 && !last.text.is_ascii());
             is_label |= starts_part && ahead.eat_any(&labels).is_some() && ahead.peek().is_none();
             tells |= token.kind == Kind::Literal || cursor.sees_any(&telling) || cursor.sees_any(&labels);
             cursor.advance();
         }
         (is_conditional || tells).then(|| {
-            let own_targets = Reader::default().passage(&format!("{text}:"), false).bans.into_iter().flat_map(|(_, ban)| ban.targets).collect();
+            let own_targets = Reader::default()
+                .passage(&format!("{text}:"), false)
+                .bans
+                .into_iter()
+                .flat_map(|(_, ban)| ban.targets)
+                .collect();
             Self { text: text.to_owned(), is_binding: is_conditional || is_label, own_targets }
         })
     }
@@ -126,7 +148,8 @@ impl Reader {
             !ban.targets.is_empty()
         });
         item.eat(Class::Subject);
-        let stands_alone = item.sees_any(&[Class::Never, Class::No, Class::Avoid, Class::Always, Class::Only, Class::Prefer]);
+        let stands_alone =
+            item.sees_any(&[Class::Never, Class::No, Class::Avoid, Class::Always, Class::Only, Class::Prefer]);
         joined.continues_lead = !stands_alone;
         let is_conditional = matches!(joined.misses.first(), Some(Miss::Condition(_)));
         (!joined.bans.is_empty() || lead.is_binding && (!stands_alone || is_conditional)).then_some(joined)
@@ -134,15 +157,26 @@ impl Reader {
 
     fn passage(&mut self, text: &str, is_tagged_itself: bool) -> Understood {
         let tokens = lexer::tokens(text);
-        let mut walk = Walk { cursor: Cursor::new(text, &tokens), found: Understood::default(), permissions: Vec::new(), is_tagged_itself };
+        let mut walk = Walk {
+            cursor: Cursor::new(text, &tokens),
+            found: Understood::default(),
+            permissions: Vec::new(),
+            is_tagged_itself,
+        };
         while walk.cursor.peek().is_some() {
             walk.sentence();
         }
         let Walk { mut found, permissions, .. } = walk;
         for (seen, permission) in &permissions {
             let near = seen.saturating_sub(REACH_OF_ADVICE)..found.bans.len().min(seen + REACH_OF_ADVICE);
-            let earlier = self.passages[self.section..].iter_mut().rev().take(REACH_OF_ADVICE).flat_map(|passage| passage.bans.iter_mut().rev());
-            let earlier = earlier.take(REACH_OF_ADVICE).filter(|(_, ban)| permission.is_explicit || ban.targets.iter().all(|target| matches!(target, Target::Commands(_))));
+            let earlier = self.passages[self.section..]
+                .iter_mut()
+                .rev()
+                .take(REACH_OF_ADVICE)
+                .flat_map(|passage| passage.bans.iter_mut().rev());
+            let earlier = earlier.take(REACH_OF_ADVICE).filter(|(_, ban)| {
+                permission.is_explicit || ban.targets.iter().all(|target| matches!(target, Target::Commands(_)))
+            });
             for (_, ban) in found.bans[near].iter_mut().chain(earlier).filter(|(_, ban)| ban.requires.is_empty()) {
                 permission.objects.iter().for_each(|object| ban.excuse(object, permission.is_read));
             }
@@ -204,12 +238,16 @@ impl<'a> Walk<'a> {
             return;
         }
         let start = self.cursor;
-        if self.cursor.attempt(|cursor| cursor.need(Class::Setting).filter(|()| cursor.at_phrase_end())).is_some() || self.cursor.eat_any(&[Class::Opener, Class::Or]).is_some() && !self.cursor.sees(Class::Subcommand) {
+        if self.cursor.attempt(|cursor| cursor.need(Class::Setting).filter(|()| cursor.at_phrase_end())).is_some()
+            || self.cursor.eat_any(&[Class::Opener, Class::Or]).is_some() && !self.cursor.sees(Class::Subcommand)
+        {
             context.after_description &= !start.upcoming().starts_with("so ");
             return;
         }
         self.cursor = start;
-        let place = |cursor: &mut Cursor| cursor.need(Class::Inside).and_then(|()| tail::places(cursor)).filter(|_| cursor.at_mark());
+        let place = |cursor: &mut Cursor| {
+            cursor.need(Class::Inside).and_then(|()| tail::places(cursor)).filter(|_| cursor.at_mark())
+        };
         if let Some(place) = self.cursor.attempt(place) {
             context.place = Some(place);
             self.cursor.set_topic(None);
@@ -235,10 +273,14 @@ impl<'a> Walk<'a> {
             Some(Err(miss)) => {
                 self.found.sounds_like_rule = true;
                 self.found.misses.push(miss);
-                context.condition = context.condition.or(start.sees(Class::Condition).then(|| start.upcoming()).filter(|_| !start.sees(Class::Before)));
+                context.condition = context
+                    .condition
+                    .or(start.sees(Class::Condition).then(|| start.upcoming()).filter(|_| !start.sees(Class::Before)));
                 // The rest of it is still under the "never", and so recommends nothing.
                 self.skip_words();
-                while self.cursor.eat_mark(Kind::Comma) && !self.cursor.sees_any(&[Class::Never, Class::Opener, Class::Always, Class::Use]) {
+                while self.cursor.eat_mark(Kind::Comma)
+                    && !self.cursor.sees_any(&[Class::Never, Class::Opener, Class::Always, Class::Use])
+                {
                     self.skip_words();
                 }
             }
@@ -264,12 +306,17 @@ impl<'a> Walk<'a> {
             &preference::sole_place,
             &sequence::first_then,
         ];
-        cursor.attempt(|cursor| cursor.need(Class::Cross).filter(|()| cursor.sees_any(&[Class::Never, Class::No, Class::Avoid, Class::BanLabel])));
+        cursor.attempt(|cursor| {
+            cursor
+                .need(Class::Cross)
+                .filter(|()| cursor.sees_any(&[Class::Never, Class::No, Class::Avoid, Class::BanLabel]))
+        });
         cursor.eat(Class::Tick);
         // "The tests run offline and never use `curl`" tells how things are.
         let is_order = cursor.upcoming().to_lowercase().starts_with("do");
         let is_joined = cursor.previous().is_some_and(|word| word.kind == Kind::Word) && cursor.topic().is_none();
-        if context.after_description && (cursor.sees(Class::No) || cursor.sees(Class::Never) && is_joined && !is_order) {
+        if context.after_description && (cursor.sees(Class::No) || cursor.sees(Class::Never) && is_joined && !is_order)
+        {
             return None;
         }
         let mut first_miss = None;
@@ -291,7 +338,9 @@ impl<'a> Walk<'a> {
     fn advice_within(&mut self, mut cursor: Cursor<'a>, end: Cursor<'a>) {
         while cursor.position() < end.position() {
             if cursor.advance().is_some_and(|token| token.kind == Kind::Open) && !cursor.sees(Class::Except) {
-                self.permissions.extend(preference::permission(&mut { cursor }).map(|permission| (self.found.bans.len(), permission)));
+                self.permissions.extend(
+                    preference::permission(&mut { cursor }).map(|permission| (self.found.bans.len(), permission)),
+                );
             }
         }
     }
@@ -310,10 +359,15 @@ impl<'a> Walk<'a> {
         self.note_topic(start);
         self.skip_words();
         let mut label = start;
-        if let Some(place) = tail::places(&mut label).filter(|_| label.sees_mark(Kind::Colon) && start.sees_mark(Kind::Literal)) {
+        if let Some(place) =
+            tail::places(&mut label).filter(|_| label.sees_mark(Kind::Colon) && start.sees_mark(Kind::Literal))
+        {
             let mut rest = label;
             rest.advance();
-            context.place = context.place.take().or((rest.sees(Class::No) || rest.holds(&[Class::Use, Class::Import, Class::Call])).then_some(place));
+            context.place = context
+                .place
+                .take()
+                .or((rest.sees(Class::No) || rest.holds(&[Class::Use, Class::Import, Class::Call])).then_some(place));
         }
         context.after_description = !is_order;
     }
@@ -324,7 +378,16 @@ impl<'a> Walk<'a> {
         while !self.cursor.at_mark() {
             let mut ahead = self.cursor;
             let is_joint = ahead.eat(Class::Conjunction);
-            if is_joint && ahead.sees_any(&[Class::Never, Class::NeverBe, Class::Avoid, Class::Always, Class::Frozen, Class::Sealed]) {
+            if is_joint
+                && ahead.sees_any(&[
+                    Class::Never,
+                    Class::NeverBe,
+                    Class::Avoid,
+                    Class::Always,
+                    Class::Frozen,
+                    Class::Sealed,
+                ])
+            {
                 return;
             }
             self.cursor.advance();
@@ -333,7 +396,9 @@ impl<'a> Walk<'a> {
 
     /// The topic is the subject of the words at `start`, or else the only path in them.
     fn note_topic(&mut self, start: Cursor<'a>) {
-        let is_named = |cursor: Cursor| objects(&mut { cursor }).is_some_and(|found| !matches!(found[0].what, What::Unknown | What::Anything));
+        let is_named = |cursor: Cursor| {
+            objects(&mut { cursor }).is_some_and(|found| !matches!(found[0].what, What::Unknown | What::Anything))
+        };
         if start.sees(Class::Pronoun) || start.sees(Class::Demonstrative) {
             return;
         }
@@ -342,7 +407,8 @@ impl<'a> Walk<'a> {
         }
         let (mut cursor, mut paths) = (start, Vec::new());
         while !cursor.at_mark() {
-            let is_path = cursor.sees_mark(Kind::Literal) && objects(&mut { cursor }).is_some_and(|found| meaning::paths(&found[0]).is_some());
+            let is_path = cursor.sees_mark(Kind::Literal)
+                && objects(&mut { cursor }).is_some_and(|found| meaning::paths(&found[0]).is_some());
             paths.extend(is_path.then_some(cursor));
             cursor.advance();
         }

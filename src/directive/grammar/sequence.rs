@@ -67,9 +67,11 @@ pub fn then_first(cursor: &mut Cursor) -> Reading {
         let _ = cursor.eat_mark(Kind::Comma) || cursor.eat_mark(Kind::Colon) || cursor.eat_mark(Kind::Break);
         let words = cursor.upcoming();
         let first = first(cursor).map_err(|_| Miss::Prerequisite(words.to_owned()))?;
-        let explains = cursor.sees_any(&[Class::Over, Class::And, Class::Because]) && !cursor.holds(&[Class::Condition]);
+        let explains =
+            cursor.sees_any(&[Class::Over, Class::And, Class::Because]) && !cursor.holds(&[Class::Condition]);
         let mut ahead = *cursor;
-        let is_conditional = ahead.advance().is_some_and(|mark| matches!(mark.kind, Kind::Open | Kind::Comma)) && ahead.sees_any(&[Class::Condition, Class::Limiter]);
+        let is_conditional = ahead.advance().is_some_and(|mark| matches!(mark.kind, Kind::Open | Kind::Comma))
+            && ahead.sees_any(&[Class::Condition, Class::Limiter]);
         if !cursor.at_mark() && !explains || is_conditional {
             return Err(Miss::Condition(if is_conditional { ahead } else { *cursor }.upcoming().to_owned()));
         }

@@ -20,8 +20,11 @@ pub fn finish(cursor: &mut Cursor, mut ban: Ban) -> Result<Ban, Miss> {
     while adverb(cursor, &mut ban) || qualifier(cursor, &mut ban)? || scope(cursor, &mut ban)? || aside(cursor)? {}
     end_of_clause(*cursor, &mut ban)?;
     // `-f` means something else to every program.
-    let is_loose_letter = |command: &&CommandPattern| command.as_str().starts_with("* -") && !command.as_str().starts_with("* --");
-    let loose = ban.targets.iter().find_map(|target| if let Target::Commands(commands) = target { commands.any.iter().find(is_loose_letter) } else { None });
+    let is_loose_letter =
+        |command: &&CommandPattern| command.as_str().starts_with("* -") && !command.as_str().starts_with("* --");
+    let loose = ban.targets.iter().find_map(|target| {
+        if let Target::Commands(commands) = target { commands.any.iter().find(is_loose_letter) } else { None }
+    });
     match loose {
         Some(flag) => Err(Miss::Unclear(flag.as_str().replacen("* ", "", 1))),
         None => Ok(ban),
@@ -38,7 +41,8 @@ fn adverb(cursor: &mut Cursor, ban: &mut Ban) -> bool {
     let is_on_branches = ban.targets.iter().all(|target| matches!(target, Target::Branches { .. }));
     let found = cursor.attempt(|cursor| {
         cursor.eat_mark(Kind::Comma);
-        let class = cursor.eat_any(&[Class::Directly, Class::Unprompted, Class::ViaReview, Class::Filler, Class::Purpose])?;
+        let class =
+            cursor.eat_any(&[Class::Directly, Class::Unprompted, Class::ViaReview, Class::Filler, Class::Purpose])?;
         let is_whole = cursor.at_phrase_end() || cursor.sees_any(&[Class::Outside, Class::Unprompted]);
         (is_whole && (class != Class::ViaReview || is_on_branches)).then_some(class)
     });
@@ -88,7 +92,9 @@ fn exception(cursor: &mut Cursor, ban: &mut Ban) -> Option<()> {
         ban.most = ban.most.min(Level::Ask);
         return Some(());
     }
-    cursor.attempt(|cursor| cursor.eat_any(&[Class::Pronoun, Class::Demonstrative]).filter(|_| cursor.sees(Class::Inside)));
+    cursor.attempt(|cursor| {
+        cursor.eat_any(&[Class::Pronoun, Class::Demonstrative]).filter(|_| cursor.sees(Class::Inside))
+    });
     let is_destination = cursor.sees(Class::Onto);
     cursor.eat_any(&[Class::Inside, Class::Onto, Class::With]);
     let objects = objects(cursor)?;
@@ -107,7 +113,9 @@ fn exception(cursor: &mut Cursor, ban: &mut Ban) -> Option<()> {
 /// What follows "unless", "without", "until" or "only after".
 pub fn condition<'a>(cursor: &mut Cursor<'a>, ban: &mut Ban, start: Cursor<'a>) -> Result<(), Miss> {
     let miss = || Miss::Condition(start.upcoming().to_owned());
-    if let Ok(action) = cursor.attempt_or(|cursor| requirement(cursor).and_then(|action| if cursor.at_phrase_end() { Ok(action) } else { Err(miss()) })) {
+    if let Ok(action) = cursor.attempt_or(|cursor| {
+        requirement(cursor).and_then(|action| if cursor.at_phrase_end() { Ok(action) } else { Err(miss()) })
+    }) {
         return ban.require(action).map_err(|_| miss());
     }
     if !cursor.holds(&[Class::Approval]) {
@@ -127,7 +135,10 @@ pub fn requirement<'a>(cursor: &mut Cursor<'a>) -> Result<Action<'a>, Miss> {
     let by_name = |cursor: &mut Cursor<'a>| {
         cursor.eat(Class::Succeed);
         let mut checks = objects(cursor)?;
-        checks.iter_mut().filter(|check| check.literal().is_some_and(|literal| !literal.looks_like_command())).for_each(|check| check.what = What::Unknown);
+        checks
+            .iter_mut()
+            .filter(|check| check.literal().is_some_and(|literal| !literal.looks_like_command()))
+            .for_each(|check| check.what = What::Unknown);
         cursor.eat(Class::Must);
         cursor.eat(Class::Succeed);
         Action::on_objects(&[Verb::Run], &checks, None).ok()
@@ -172,7 +183,9 @@ fn scope(cursor: &mut Cursor, ban: &mut Ban) -> Result<bool, Miss> {
     let start = *cursor;
     let is_flag = |target: &Target| matches!(target, Target::Commands(commands) if commands.any.iter().all(|command| command.as_str().starts_with("* ")));
     let mut ahead = start;
-    let applied = if ban.targets.iter().all(is_flag) && let Some(commands) = ahead.attempt(flag_owner) {
+    let applied = if ban.targets.iter().all(is_flag)
+        && let Some(commands) = ahead.attempt(flag_owner)
+    {
         ban.combine_with(&commands)
     } else if ahead.attempt(|cursor| cursor.need(Class::CommitMessage).filter(|()| cursor.at_phrase_end())).is_some() {
         ban.limit_to_commit_messages()
@@ -184,7 +197,10 @@ fn scope(cursor: &mut Cursor, ban: &mut Ban) -> Result<bool, Miss> {
         places(&mut ahead).and_then(|places| ban.spare_places(&places.any))
     } else if ahead.eat_any(&[Class::Inside, Class::From]).is_some() {
         places(&mut ahead).and_then(|places| ban.limit_to(&places))
-    } else if ahead.attempt(|cursor| cursor.need(Class::InsteadOf).filter(|()| start.upcoming().starts_with(['i', 'r']))).is_some() {
+    } else if ahead
+        .attempt(|cursor| cursor.need(Class::InsteadOf).filter(|()| start.upcoming().starts_with(['i', 'r'])))
+        .is_some()
+    {
         // "Never use npm instead of pnpm."
         objects(&mut ahead).map(|recommended| recommended.iter().for_each(|object| ban.excuse(object, false)))
     } else {
@@ -202,7 +218,9 @@ fn on_branches(cursor: &mut Cursor) -> Option<Vec<crate::policy::custom::Name>> 
 }
 
 fn named_commands(cursor: &mut Cursor) -> Option<Vec<CommandPattern>> {
-    let commands = |object: &Object| meaning::commands(&object.literal().filter(|literal| literal.is_flag() || literal.looks_like_command())?, None);
+    let commands = |object: &Object| {
+        meaning::commands(&object.literal().filter(|literal| literal.is_flag() || literal.looks_like_command())?, None)
+    };
     Some(objects(cursor)?.iter().map(commands).collect::<Option<Vec<_>>>()?.concat())
 }
 
@@ -219,7 +237,8 @@ fn flag_owner(cursor: &mut Cursor) -> Option<Vec<CommandPattern>> {
     }
     cursor.skip_all(&[Class::Subject, Class::Determiner]);
     let targets = actions(cursor, ANY_FORM, Chain::Positive).ok()?.deeds.into_iter().flat_map(|deed| deed.targets);
-    let commands = targets.map(|target| if let Target::Commands(commands) = target { Some(commands.any) } else { None });
+    let commands =
+        targets.map(|target| if let Target::Commands(commands) = target { Some(commands.any) } else { None });
     Some(commands.collect::<Option<Vec<_>>>()?.concat())
 }
 
@@ -230,7 +249,10 @@ fn aside(cursor: &mut Cursor) -> Result<bool, Miss> {
     }
     let mut ahead = *cursor;
     ahead.eat_any(&[Class::Filler, Class::Purpose]);
-    if !ahead.sees(Class::Because) && (ahead.sees_any(&[Class::Limiter, Class::Condition]) || cursor.holds(&[Class::Only]) && !cursor.holds(&[Class::Use, Class::Program])) {
+    if !ahead.sees(Class::Because)
+        && (ahead.sees_any(&[Class::Limiter, Class::Condition])
+            || cursor.holds(&[Class::Only]) && !cursor.holds(&[Class::Use, Class::Program]))
+    {
         return Err(Miss::Condition(cursor.upcoming().to_owned()));
     }
     cursor.skip_aside();
@@ -240,22 +262,52 @@ fn aside(cursor: &mut Cursor) -> Result<bool, Miss> {
 fn end_of_clause(cursor: Cursor, ban: &mut Ban) -> Result<(), Miss> {
     let limits = [Class::Limiter, Class::Condition];
     let mut ahead = cursor;
-    if cursor.sees(Class::Because) && !cursor.upcoming().starts_with("as ") || cursor.sees_any(&[Class::Never, Class::Always]) && cursor.previous().is_some_and(|token| token.kind != Kind::Literal) {
-        return if cursor.upcoming().starts_with("but only") { Err(Miss::Condition(cursor.upcoming().to_owned())) } else { Ok(()) };
+    if cursor.sees(Class::Because) && !cursor.upcoming().starts_with("as ")
+        || cursor.sees_any(&[Class::Never, Class::Always])
+            && cursor.previous().is_some_and(|token| token.kind != Kind::Literal)
+    {
+        return if cursor.upcoming().starts_with("but only") {
+            Err(Miss::Condition(cursor.upcoming().to_owned()))
+        } else {
+            Ok(())
+        };
     }
     if ahead.eat(Class::Because) {
         // "As it is generated" gives a reason, and "as root" a limit.
-        return if ahead.sees_any(&[Class::Pronoun, Class::Demonstrative, Class::Subject]) || ahead.holds(&[Class::Be]) { Ok(()) } else { Err(Miss::Condition(cursor.upcoming().to_owned())) };
+        return if ahead.sees_any(&[Class::Pronoun, Class::Demonstrative, Class::Subject]) || ahead.holds(&[Class::Be]) {
+            Ok(())
+        } else {
+            Err(Miss::Condition(cursor.upcoming().to_owned()))
+        };
     }
     let Some(is_alternative) = joint(&mut ahead) else {
         return if cursor.at_mark() { Ok(()) } else { Err(Miss::Condition(cursor.upcoming().to_owned())) };
     };
-    let clause = [Class::Because, Class::Never, Class::Always, Class::Only, Class::Subject, Class::Prefer, Class::No, Class::Avoid, Class::Ask, Class::Opener, Class::SuchAs, Class::InsteadOf];
-    if ahead.sees_any(&clause) && !ahead.upcoming().starts_with("but only") && !ahead.upcoming().starts_with("only i") || sees_verb(ahead, &[Form::Base]) && !is_alternative {
+    let clause = [
+        Class::Because,
+        Class::Never,
+        Class::Always,
+        Class::Only,
+        Class::Subject,
+        Class::Prefer,
+        Class::No,
+        Class::Avoid,
+        Class::Ask,
+        Class::Opener,
+        Class::SuchAs,
+        Class::InsteadOf,
+    ];
+    if ahead.sees_any(&clause) && !ahead.upcoming().starts_with("but only") && !ahead.upcoming().starts_with("only i")
+        || sees_verb(ahead, &[Form::Base]) && !is_alternative
+    {
         return Ok(());
     }
     let has_comma_only = cursor.sees_mark(Kind::Comma) && ahead.position() == cursor.position() + 1;
-    let is_limited = if has_comma_only { ahead.sees_any(&limits) || ahead.sees(Class::Because) } else { ahead.holds(&limits) && !sees_verb(ahead, &[Form::Base]) || ahead.holds(&[Class::Condition]) };
+    let is_limited = if has_comma_only {
+        ahead.sees_any(&limits) || ahead.sees(Class::Because)
+    } else {
+        ahead.holds(&limits) && !sees_verb(ahead, &[Form::Base]) || ahead.holds(&[Class::Condition])
+    };
     if is_limited {
         return Err(Miss::Condition(ahead.upcoming().to_owned()));
     }

@@ -42,7 +42,8 @@ impl Invocation {
     pub fn runs_its_input(&self) -> bool {
         let [program, args @ ..] = self.spellings[0].as_slice() else { return false };
         let args = Arguments::parse(args, "");
-        let is_input = |script: &&str| *script == "-" || script.starts_with("/dev/") || script.starts_with(Word::is_gap);
+        let is_input =
+            |script: &&str| *script == "-" || script.starts_with("/dev/") || script.starts_with(Word::is_gap);
         !programs::is_interpreter(programs::without_version(program.as_str()))
             || args.has("-s")
             || args.operands.first().is_none_or(is_input)
@@ -50,7 +51,8 @@ impl Invocation {
 
     /// Whether it only prints its help or its version, or lists what it would do.
     pub fn only_informs(&self) -> bool {
-        let informs = |arg: &Word| matches!(arg.as_str(), "--help" | "--version" | "--collect-only" | "--listTests" | "--no-run");
+        let informs =
+            |arg: &Word| matches!(arg.as_str(), "--help" | "--version" | "--collect-only" | "--listTests" | "--no-run");
         self.spellings[0].iter().any(informs)
     }
 }
@@ -138,7 +140,11 @@ impl CommandPattern {
         let (fragments, pattern): (Vec<_>, Vec<_>) = self.words().into_iter().skip(1).partition(is_fragment);
         let comparison = Comparison { program, options, home };
         fragments.iter().all(|fragment| holds_fragment(args, fragment.as_str()))
-            && if program == "git" { comparison.matches(&spelled_out(&pattern), &spelled_out(args)) } else { comparison.matches(&pattern, args) }
+            && if program == "git" {
+                comparison.matches(&spelled_out(&pattern), &spelled_out(args))
+            } else {
+                comparison.matches(&pattern, args)
+            }
     }
 }
 
@@ -147,7 +153,11 @@ fn spelled_out(args: &[Word]) -> Vec<Word> {
     match args.split_first() {
         Some((subcommand, rest)) if !subcommand.as_str().starts_with('-') => {
             let grammar = crate::git::grammar::of(subcommand.as_str());
-            if grammar.0.is_empty() { args.to_vec() } else { [vec![subcommand.clone()], grammar.parse(rest).spelled_out(&[])].concat() }
+            if grammar.0.is_empty() {
+                args.to_vec()
+            } else {
+                [vec![subcommand.clone()], grammar.parse(rest).spelled_out(&[])].concat()
+            }
         }
         Some(_) | None => args.to_vec(),
     }
@@ -172,9 +182,11 @@ struct Comparison<'a> {
 
 impl Comparison<'_> {
     fn matches(&self, pattern: &[Word], args: &[Word]) -> bool {
-        let (wanted, given) = (Arguments::parse(pattern, self.options.valued), Arguments::parse(args, self.options.valued));
+        let (wanted, given) =
+            (Arguments::parse(pattern, self.options.valued), Arguments::parse(args, self.options.valued));
         let has_options = if programs::is_single_dash(self.program) {
-            let bare = |word: &Word| word.as_str().strip_prefix('-').map(|name| name.trim_start_matches('-').to_owned());
+            let bare =
+                |word: &Word| word.as_str().strip_prefix('-').map(|name| name.trim_start_matches('-').to_owned());
             let is_given = |name: String| {
                 args.iter().filter_map(bare).any(|arg| arg == name || arg.split('=').next() == Some(&name))
             };
@@ -260,7 +272,8 @@ impl TryFrom<String> for CommandPattern {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let is_operator = |word: &str| word.ends_with(';') || matches!(word, "&&" | "||" | "&" | ">" | ">>" | "<" | "2>&1");
+        let is_operator =
+            |word: &str| word.ends_with(';') || matches!(word, "&&" | "||" | "&" | ">" | ">>" | "<" | "2>&1");
         let is_command = |part: &str| {
             shlex::split(part).is_some_and(|words| {
                 words.first().is_some_and(|program| !program.contains('=') && !program.starts_with('-'))
@@ -297,7 +310,11 @@ mod tests {
         let table: &[(&str, &[&str], &[&str])] = &[
             ("rm -rf", &["/bin/rm -f -R x", "rm x --force --recursive"], &["rm -r x", "rm -- -rf"]),
             ("rm -rf ~", &["rm -fr /home/u/"], &["rm -rf /home/u/x"]),
-            ("git push --force", &["git push -uf", "git push o +x", "git push --forc"], &["git push --force-with-lease"]),
+            (
+                "git push --force",
+                &["git push -uf", "git push o +x", "git push --forc"],
+                &["git push --force-with-lease"],
+            ),
             ("git push --force-with-lease", &["git push --force-with-lease=x"], &["git push --force"]),
             ("git --no-verify", &["git commit -nm x"], &["git push -n", "git commit -m --no-verify"]),
             ("* --force", &["npm i --force"], &["rm -f x", "echo --force"]),

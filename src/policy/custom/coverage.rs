@@ -27,7 +27,10 @@ impl CustomRule {
             (None, _) => true,
             (Some(_), None) => false,
             (Some(now), Some(Prerequisite { run, tool, read, fresh })) => {
-                covers_all(run, &now.run) && covers_all(tool, &now.tool) && covers_all(read, &now.read) && now.fresh >= *fresh
+                covers_all(run, &now.run)
+                    && covers_all(tool, &now.tool)
+                    && covers_all(read, &now.read)
+                    && now.fresh >= *fresh
             }
         }
     }
@@ -82,7 +85,14 @@ fn target_covers(wide: &Target, narrow: &Target) -> bool {
         (Target::Content { texts, paths }, Target::Content { texts: banned, paths: narrow }) => {
             holds(&texts.any, &banned.any) && texts.code_only <= banned.code_only && paths.covers(narrow)
         }
-        (Target::Commands(_) | Target::Tools(_) | Target::Files { .. } | Target::Branches { .. } | Target::Content { .. }, _) => false,
+        (
+            Target::Commands(_)
+            | Target::Tools(_)
+            | Target::Files { .. }
+            | Target::Branches { .. }
+            | Target::Content { .. },
+            _,
+        ) => false,
     }
 }
 
@@ -105,7 +115,8 @@ impl Covers for PathSet {
     fn covers(&self, other: &Self) -> bool {
         // An exception elsewhere takes nothing from one named file.
         let is_beside = |exception: &PathPattern| {
-            let is_one_file = |path: &PathPattern| !path.as_str().contains(['*', '?', '[']) && !path.as_str().ends_with('/');
+            let is_one_file =
+                |path: &PathPattern| !path.as_str().contains(['*', '?', '[']) && !path.as_str().ends_with('/');
             !other.any.is_empty()
                 && is_one_file(exception)
                 && other.any.iter().all(|path| is_one_file(path) && !path.covers(exception) && !exception.covers(path))
@@ -145,7 +156,8 @@ mod tests {
     use super::*;
 
     fn is_kept(before: &str, after: &str) -> bool {
-        let rule = |keys: &str| toml::from_str::<CustomRule>(&format!("message = ''\n{}", keys.replace("; ", "\n"))).unwrap();
+        let rule =
+            |keys: &str| toml::from_str::<CustomRule>(&format!("message = ''\n{}", keys.replace("; ", "\n"))).unwrap();
         let after: Vec<_> = after.split(" + ").map(rule).collect();
         rule(before).is_kept_by(&after.iter().collect::<Vec<_>>())
     }

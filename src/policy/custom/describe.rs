@@ -11,7 +11,9 @@ impl CustomRule {
     /// What the rule stops.
     pub fn checks(&self) -> String {
         let target = match &self.target {
-            Target::Commands(commands) => format!("run {}{}", quoted(&commands.any), clause("except", &commands.except)),
+            Target::Commands(commands) => {
+                format!("run {}{}", quoted(&commands.any), clause("except", &commands.except))
+            }
             Target::Tools(tools) => format!("use the tool {}{}", quoted(&tools.any), clause("except", &tools.except)),
             Target::Files { paths, uses } => format!("{} {}", file_uses(uses), places(paths)),
             Target::Branches { names, uses, by } => {
@@ -19,11 +21,18 @@ impl CustomRule {
                 format!("{uses} to {}{except}{}", quoted(&names.any), clause("by", by))
             }
             Target::Content { texts, paths } => {
-                format!("add {}{} to {}", quoted(&texts.any), if texts.code_only { " as code" } else { "" }, places(paths))
+                format!(
+                    "add {}{} to {}",
+                    quoted(&texts.any),
+                    if texts.code_only { " as code" } else { "" },
+                    places(paths)
+                )
             }
         };
         match &self.after {
-            Some(after) => format!("{target} before {after}{}", if after.fresh { " (since the last edit)" } else { "" }),
+            Some(after) => {
+                format!("{target} before {after}{}", if after.fresh { " (since the last edit)" } else { "" })
+            }
             None => target,
         }
     }
@@ -65,7 +74,11 @@ fn places(paths: &PathSet) -> String {
         "../" => "a file outside the project".to_owned(),
         glob => format!("`{glob}`"),
     };
-    let any = if paths.any.is_empty() { "any file".to_owned() } else { listed(&paths.any.iter().map(place).collect::<Vec<_>>()) };
+    let any = if paths.any.is_empty() {
+        "any file".to_owned()
+    } else {
+        listed(&paths.any.iter().map(place).collect::<Vec<_>>())
+    };
     format!("{any}{}{}", clause("within", &paths.within), clause("except", &paths.except))
 }
 

@@ -45,7 +45,9 @@ impl PathPattern {
     /// The patterns of `glob`, in which `*.{a,b}` is `*.a` and `*.b`.
     pub fn alternatives(glob: &str) -> Vec<Self> {
         match glob.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?))) {
-            Some((before, (choices, after))) => choices.split(',').map(|choice| Self([before, choice, after].concat())).collect(),
+            Some((before, (choices, after))) => {
+                choices.split(',').map(|choice| Self([before, choice, after].concat())).collect()
+            }
             None => vec![glob.into()],
         }
     }
@@ -56,12 +58,14 @@ impl PathPattern {
 
     /// Whether it matches at any depth.
     pub fn is_floating(&self) -> bool {
-        !self.0.trim_end_matches('/').contains('/') && !matches!(self.0.as_str(), "./" | "../" | "~/" | "/" | "**" | "*")
+        !self.0.trim_end_matches('/').contains('/')
+            && !matches!(self.0.as_str(), "./" | "../" | "~/" | "/" | "**" | "*")
     }
 
     /// A path that it matches, from the rule's folder.
     pub fn example(&self) -> String {
-        let path = self.0.strip_prefix("./").unwrap_or(&self.0).replace("**/", "").replace("**", "*").replace(['*', '?'], "x");
+        let path =
+            self.0.strip_prefix("./").unwrap_or(&self.0).replace("**/", "").replace("**", "*").replace(['*', '?'], "x");
         if path.is_empty() || path.ends_with('/') { path + "example" } else { path }
     }
 
@@ -151,7 +155,8 @@ mod tests {
     fn matches(pattern: &str, path: &str) -> bool {
         let absolute = Path::new("/home/u/p").join(path);
         let relative = absolute.strip_prefix("/home/u/p").ok();
-        let path = Located { absolute: &absolute, relative, home: Some(Path::new("/home/u")), names_match_outside: true };
+        let path =
+            Located { absolute: &absolute, relative, home: Some(Path::new("/home/u")), names_match_outside: true };
         PathPattern::from(pattern).matches(&path)
     }
 

@@ -30,11 +30,21 @@ pub struct CustomRule {
 pub enum Target {
     Commands(Selection<CommandPattern>),
     Tools(Selection<Name>),
-    Files { paths: PathSet, uses: Vec<FileUse> },
+    Files {
+        paths: PathSet,
+        uses: Vec<FileUse>,
+    },
     /// If `by` lists commands, only what they do to a branch counts.
-    Branches { names: Selection<Name>, uses: Vec<BranchUse>, by: Vec<CommandPattern> },
+    Branches {
+        names: Selection<Name>,
+        uses: Vec<BranchUse>,
+        by: Vec<CommandPattern>,
+    },
     /// Text that a call adds to one of `paths`.
-    Content { texts: Texts, paths: PathSet },
+    Content {
+        texts: Texts,
+        paths: PathSet,
+    },
 }
 
 /// Whatever matches one of `any` and none of `except`.

@@ -117,12 +117,18 @@ impl RuleTable {
             let except = self.except.iter().cloned().map(CommandPattern::try_from).collect::<Result<_, _>>()?;
             Target::Commands(Selection { any: take(&mut self.run), except })
         } else {
-            return Err("a rule needs one of `run`, `tool`, `paths`, `branches`, `text`, `regex` and `import`".to_owned());
+            return Err(
+                "a rule needs one of `run`, `tool`, `paths`, `branches`, `text`, `regex` and `import`".to_owned()
+            );
         })
     }
 
     fn take_paths(&mut self) -> PathSet {
-        PathSet { any: std::mem::take(&mut self.paths), within: std::mem::take(&mut self.within), except: self.exceptions() }
+        PathSet {
+            any: std::mem::take(&mut self.paths),
+            within: std::mem::take(&mut self.within),
+            except: self.exceptions(),
+        }
     }
 
     fn exceptions<T: for<'a> From<&'a str>>(&self) -> Vec<T> {

@@ -42,7 +42,9 @@ impl TextPattern {
     pub fn find_in(&self, text: &str) -> Result<Vec<usize>, regex_lite::Error> {
         match self {
             Self::Literal(literal) => Ok(whole_words(literal, text).collect()),
-            Self::Import(module) => Ok(whole_words(module, text).filter_map(|at| import_at(text, at, module)).collect()),
+            Self::Import(module) => {
+                Ok(whole_words(module, text).filter_map(|at| import_at(text, at, module)).collect())
+            }
             Self::Regex(source) => {
                 // Both compiling and matching are slow, so they wait for a line that could match.
                 let needed = needed_text(source);
@@ -150,9 +152,13 @@ mod tests {
 
     #[test]
     fn the_needed_text_is_in_every_match() {
-        for (source, needed) in
-            [(r"\bimport\s+\*", "import"), ("colou?r", "colo"), ("a|bcd", ""), ("(?:long|x)ab[cdef]", "ab"), ("(?i)ab", "")]
-        {
+        for (source, needed) in [
+            (r"\bimport\s+\*", "import"),
+            ("colou?r", "colo"),
+            ("a|bcd", ""),
+            ("(?:long|x)ab[cdef]", "ab"),
+            ("(?i)ab", ""),
+        ] {
             assert_eq!(needed_text(source), needed, "{source}");
         }
     }

@@ -26,7 +26,9 @@ pub fn offence(
             BranchUse::Commit => ("commits to", git.commits_to()?),
             BranchUse::Push => ("pushes to", git.pushes_to().cloned().collect()),
         };
-        if let Some(branch) = branches.iter().find(|branch| branch.word().known().is_some_and(|name| names.contains(name))) {
+        if let Some(branch) =
+            branches.iter().find(|branch| branch.word().known().is_some_and(|name| names.contains(name)))
+        {
             return Ok(Some(format!("It {verb} {branch}.")));
         }
     }

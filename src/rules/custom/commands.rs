@@ -7,7 +7,11 @@ use crate::policy::custom::{CommandPattern, Selection};
 const REACH_OF_PIPE: usize = 6;
 
 /// The pattern that `step` matches, unless it or a wrapper that starts it is an exception.
-pub fn matching<'a>(scene: &'a Scene, patterns: &'a Selection<CommandPattern>, step: usize) -> Option<&'a CommandPattern> {
+pub fn matching<'a>(
+    scene: &'a Scene,
+    patterns: &'a Selection<CommandPattern>,
+    step: usize,
+) -> Option<&'a CommandPattern> {
     let invocation = scene.invocation(step)?;
     let is_fed = |feeder: CommandPattern| {
         let mut earlier = (step.saturating_sub(REACH_OF_PIPE)..step).filter_map(|earlier| scene.invocation(earlier));

@@ -14,11 +14,20 @@ const HASH_COMMENTS: [&str; 12] = ["py", "pyi", "ipynb", "rb", "sh", "bash", "zs
 /// How far back on its line a match is looked at for a quote or a comment. Longer lines are not written by hand.
 const MOST_LINE_BYTES: usize = 2000;
 
-pub fn offence(scene: &Scene, texts: &Texts, paths: &PathSet, base: &Base, step: usize) -> Result<Option<String>, Error> {
+pub fn offence(
+    scene: &Scene,
+    texts: &Texts,
+    paths: &PathSet,
+    base: &Base,
+    step: usize,
+) -> Result<Option<String>, Error> {
     let Some(Access::Write(change)) = scene.file(step).map(|file| &file.access) else { return Ok(None) };
-    let Some(path) = scene.names(step).iter().find(|path| paths.contains(&scene.locate(path, base))) else { return Ok(None) };
+    let Some(path) = scene.names(step).iter().find(|path| paths.contains(&scene.locate(path, base))) else {
+        return Ok(None);
+    };
     let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
-    let is_named = || paths.any.iter().chain(&paths.within).any(|pattern| pattern.as_str().ends_with(&format!(".{extension}")));
+    let is_named =
+        || paths.any.iter().chain(&paths.within).any(|pattern| pattern.as_str().ends_with(&format!(".{extension}")));
     // Prose holds no code, and the instructions have to be able to name what they ban.
     if texts.code_only && PROSE.contains(&extension) && !is_named() || is_instruction_file(path) {
         return Ok(None);
@@ -40,7 +49,11 @@ struct Search {
 impl Search {
     /// Whether the file has more of `pattern` afterwards, so that keeping or moving what is there passes.
     fn is_added(&self, pattern: &TextPattern, change: &Change, path: &Path) -> Result<bool, Error> {
-        let count = |text: &str| Ok::<_, Error>(pattern.find_in(text)?.into_iter().filter(|at| !self.code_only || self.is_code(text, *at)).count());
+        let count = |text: &str| {
+            Ok::<_, Error>(
+                pattern.find_in(text)?.into_iter().filter(|at| !self.code_only || self.is_code(text, *at)).count(),
+            )
+        };
         Ok(match change {
             Change::Append(added) => count(added.as_str())? > 0,
             Change::Replace(new) => {

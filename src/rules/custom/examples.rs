@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 use super::{Call, judge_only};
 use crate::environment::Environment;
 use crate::git::Repositories;
-use crate::policy::custom::{Base, BranchUse, CommandPattern, CustomRule, Example, FileUse, PathPattern, PathSet, Placed, Target, TextPattern};
+use crate::policy::custom::{
+    Base, BranchUse, CommandPattern, CustomRule, Example, FileUse, PathPattern, PathSet, Placed, Target, TextPattern,
+};
 use crate::policy::{Level, Origin};
 use crate::text::shell_quoted;
 use crate::trace::Tracer;
@@ -33,7 +35,9 @@ impl Sample {
 
     /// Whether `placed` has something to say about this call, in a session that has done nothing yet.
     fn breaks(&self, env: &Environment, cwd: &Path, placed: &Placed) -> Result<bool, String> {
-        let trace = Tracer::new(&Rc::new(Repositories::new(env))).tool(&self.tool, &self.input, cwd).map_err(|error| error.to_string())?;
+        let trace = Tracer::new(&Rc::new(Repositories::new(env)))
+            .tool(&self.tool, &self.input, cwd)
+            .map_err(|error| error.to_string())?;
         let findings = judge_only(&Call { env, cwd, session: None, trace: &trace }, std::slice::from_ref(placed));
         Ok(!findings.map_err(|error| error.to_string())?.is_empty())
     }
@@ -46,9 +50,15 @@ fn absolute(root: &Path, path: &str) -> String {
 /// A sentence for each example of `rule` that it gets wrong, in the project at `root`.
 pub fn failed_examples(env: &Environment, root: &Path, rule: &CustomRule) -> Vec<String> {
     let root = crate::paths::resolved(root);
-    let placed = Placed { rule: CustomRule { level: Level::Deny, ..rule.clone() }, origin: Origin::BuiltIn, base: Base::Folder(root.clone()) };
-    let examples = rule.stops.iter().map(|example| (example, true)).chain(rule.passes.iter().map(|example| (example, false)));
-    let failure = |(example, must_stop): (&Example, bool)| match Sample::of(example, &root).breaks(env, &root, &placed) {
+    let placed = Placed {
+        rule: CustomRule { level: Level::Deny, ..rule.clone() },
+        origin: Origin::BuiltIn,
+        base: Base::Folder(root.clone()),
+    };
+    let examples =
+        rule.stops.iter().map(|example| (example, true)).chain(rule.passes.iter().map(|example| (example, false)));
+    let failure = |(example, must_stop): (&Example, bool)| match Sample::of(example, &root).breaks(env, &root, &placed)
+    {
         Ok(stops) if stops == must_stop => None,
         Ok(true) => Some(format!("it stops {example}, which it must pass")),
         Ok(false) => Some(format!("it passes {example}, which it must stop")),
@@ -76,7 +86,9 @@ fn made_up(target: &Target, root: &Path) -> Vec<Example> {
         Target::Branches { names, uses, by } => {
             let call = |name: &str| match (uses.first(), by.first().map(command)) {
                 (Some(BranchUse::Push), by) => format!("{} origin HEAD:{name}", by.as_deref().unwrap_or("git push")),
-                (Some(BranchUse::Commit) | None, by) => format!("git checkout -B {name} && {} x", by.as_deref().unwrap_or("git commit -m")),
+                (Some(BranchUse::Commit) | None, by) => {
+                    format!("git checkout -B {name} && {} x", by.as_deref().unwrap_or("git commit -m"))
+                }
             };
             names.any.iter().map(|name| Example::Command(call(&shell_quoted(&filled(name.as_str()))))).collect()
         }
@@ -87,7 +99,10 @@ fn made_up(target: &Target, root: &Path) -> Vec<Example> {
                 FileUse::Delete => Example::Command(format!("rm {}", shell_quoted(&absolute(root, &path)))),
                 FileUse::Commit => Example::Command(format!("git add {}", shell_quoted(&absolute(root, &path)))),
             };
-            example_paths(paths).into_iter().flat_map(|path| uses.iter().map(move |used| call(path.clone(), used))).collect()
+            example_paths(paths)
+                .into_iter()
+                .flat_map(|path| uses.iter().map(move |used| call(path.clone(), used)))
+                .collect()
         }
         Target::Content { texts, paths } => {
             let text = |pattern: &TextPattern| match pattern {
@@ -104,9 +119,17 @@ fn made_up(target: &Target, root: &Path) -> Vec<Example> {
 const LINES_FOR_REGEXES: &str = "print(eval(exec(alert(x!.y))))\n\tfrom . import *\ninterface A {}\ntype B = A\nenum C {}\nclass D extends Component {} \u{2705}";
 
 fn example_paths(paths: &PathSet) -> Vec<String> {
-    let examples = |patterns: &[PathPattern]| if patterns.is_empty() { vec!["example".to_owned()] } else { patterns.iter().map(PathPattern::example).collect() };
+    let examples = |patterns: &[PathPattern]| {
+        if patterns.is_empty() {
+            vec!["example".to_owned()]
+        } else {
+            patterns.iter().map(PathPattern::example).collect()
+        }
+    };
     let (any, within) = (examples(&paths.any), examples(&paths.within));
-    let joined = |folder: &String, file: &String| Path::new(folder).with_file_name(Path::new(file).file_name().unwrap_or_default()).to_string_lossy().into_owned();
+    let joined = |folder: &String, file: &String| {
+        Path::new(folder).with_file_name(Path::new(file).file_name().unwrap_or_default()).to_string_lossy().into_owned()
+    };
     let both = any.iter().flat_map(|one| within.iter().flat_map(move |other| [joined(other, one), joined(one, other)]));
     any.iter().cloned().chain(both).collect()
 }

@@ -7,7 +7,13 @@ use crate::git::GitError;
 use crate::policy::custom::{Base, FileUse, Located, PathSet};
 use crate::trace::{Access, Change, FileAction, files};
 
-pub fn offence(scene: &Scene, paths: &PathSet, uses: &[FileUse], base: &Base, step: usize) -> Result<Option<String>, GitError> {
+pub fn offence(
+    scene: &Scene,
+    paths: &PathSet,
+    uses: &[FileUse],
+    base: &Base,
+    step: usize,
+) -> Result<Option<String>, GitError> {
     let is_guarded = |path: &Path, used: FileUse| {
         let mut located = scene.locate(path, base);
         // A secret is as secret in the folder next door.
@@ -17,11 +23,15 @@ pub fn offence(scene: &Scene, paths: &PathSet, uses: &[FileUse], base: &Base, st
     let found = match scene.file(step) {
         Some(file) if uses.iter().any(|used| could_be(&file.access, *used)) => {
             let named = scene.names(step).iter().find_map(|path| offending(file, path, &is_guarded));
-            named.or_else(|| reached(scene, paths, base, step).into_iter().find_map(|path| offending(file, &path, &is_guarded)))
+            named.or_else(|| {
+                reached(scene, paths, base, step).into_iter().find_map(|path| offending(file, &path, &is_guarded))
+            })
         }
-        None if uses.contains(&FileUse::Commit) => {
-            scene.staged(step)?.iter().find(|path| is_guarded(path, FileUse::Commit)).map(|path| (FileUse::Commit, path.clone()))
-        }
+        None if uses.contains(&FileUse::Commit) => scene
+            .staged(step)?
+            .iter()
+            .find(|path| is_guarded(path, FileUse::Commit))
+            .map(|path| (FileUse::Commit, path.clone())),
         Some(_) | None => None,
     };
     Ok(found.map(|(used, path)| format!("It would {used} {}.", scene.shown(&path))))
@@ -35,15 +45,26 @@ fn could_be(access: &Access, used: FileUse) -> bool {
     }
 }
 
-fn offending(file: &FileAction, path: &Path, is_guarded: &impl Fn(&Path, FileUse) -> bool) -> Option<(FileUse, PathBuf)> {
-    let mut guarded = FileUse::WRITE.into_iter().chain([FileUse::Read]).filter(|used| could_be(&file.access, *used) && is_guarded(path, *used));
-    let used = guarded.find(|used| !matches!(file.access, Access::Write(_)) || (*used == FileUse::Edit) == path.symlink_metadata().is_ok())?;
+fn offending(
+    file: &FileAction,
+    path: &Path,
+    is_guarded: &impl Fn(&Path, FileUse) -> bool,
+) -> Option<(FileUse, PathBuf)> {
+    let mut guarded = FileUse::WRITE
+        .into_iter()
+        .chain([FileUse::Read])
+        .filter(|used| could_be(&file.access, *used) && is_guarded(path, *used));
+    let used = guarded.find(|used| {
+        !matches!(file.access, Access::Write(_)) || (*used == FileUse::Edit) == path.symlink_metadata().is_ok()
+    })?;
     Some((used, path.to_owned()))
 }
 
 /// The paths below a folder that a recursive step reaches, as far as they could be in `paths`.
 fn reached(scene: &Scene, paths: &PathSet, base: &Base, step: usize) -> Vec<PathBuf> {
-    let (Some(file), Some(folder)) = (scene.file(step).filter(|file| file.recursive), scene.names(step).first()) else { return Vec::new() };
+    let (Some(file), Some(folder)) = (scene.file(step).filter(|file| file.recursive), scene.names(step).first()) else {
+        return Vec::new();
+    };
     let root = scene.root(base);
     match &file.access {
         // A search of the whole project is everyday work, and is not aimed at what it may pass over.
@@ -61,7 +82,8 @@ fn reached(scene: &Scene, paths: &PathSet, base: &Base, step: usize) -> Vec<Path
         // Clearing out the folder that the project is in is not the project's business, and would take long to list.
         Access::Write(_) | Access::Delete if !folder.starts_with(root) => Vec::new(),
         Access::Write(_) | Access::Delete => {
-            let could_match = |path: &&PathBuf| paths.contains(&Located { names_match_outside: true, ..scene.locate(path, base) });
+            let could_match =
+                |path: &&PathBuf| paths.contains(&Located { names_match_outside: true, ..scene.locate(path, base) });
             scene.below(step).iter().filter(could_match).cloned().collect()
         }
     }

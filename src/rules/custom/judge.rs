@@ -49,11 +49,14 @@ fn finding(scene: &Scene, in_force: InForce, step: usize) -> Result<Option<Findi
 /// What makes `step` one of the calls of `target`, as a sentence.
 fn offence(scene: &Scene, target: &Target, base: &Base, step: usize) -> Result<Option<String>, Error> {
     Ok(match target {
-        Target::Commands(patterns) => commands::matching(scene, patterns, step).map(|pattern| format!("It runs `{pattern}`.")),
+        Target::Commands(patterns) => {
+            commands::matching(scene, patterns, step).map(|pattern| format!("It runs `{pattern}`."))
+        }
         Target::Tools(names) => {
             let Action::Tool(tool) = &scene.steps()[step].action else { return Ok(None) };
             // The client presents Monitor as Bash to some hooks, and it runs commands all the same.
-            (names.contains(tool) || tool == "Monitor" && names.contains("Bash")).then(|| format!("It uses the {tool} tool."))
+            (names.contains(tool) || tool == "Monitor" && names.contains("Bash"))
+                .then(|| format!("It uses the {tool} tool."))
         }
         Target::Files { paths, uses } => files::offence(scene, paths, uses, base, step)?,
         Target::Branches { names, uses, by } => branches::offence(scene, names, uses, by, base, step)?,

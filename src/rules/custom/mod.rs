@@ -53,7 +53,9 @@ pub fn judge(call: &Call, written: &[Placed]) -> Result<Vec<Finding>, Error> {
     let scene = Scene::new(call);
     match tagged_rules(&scene) {
         Err(FindError::Read(error)) if repairs(call, &error.path) => judge_only(call, written),
-        tagged => judge::findings(&scene, tagged?.iter().map(Tagged::in_force).chain(written.iter().map(InForce::everywhere))),
+        tagged => {
+            judge::findings(&scene, tagged?.iter().map(Tagged::in_force).chain(written.iter().map(InForce::everywhere)))
+        }
     }
 }
 
@@ -97,7 +99,9 @@ fn tagged_rules(scene: &Scene) -> Result<Vec<Tagged>, FindError> {
     let around = finder.sources.len();
     scene.folders().try_for_each(|folder| finder.add_upwards(folder))?;
     let sources = finder.sources.iter().enumerate();
-    Ok(sources.flat_map(|(index, source)| source.rules().map(move |placed| Tagged { placed, is_nested: index >= around })).collect())
+    Ok(sources
+        .flat_map(|(index, source)| source.rules().map(move |placed| Tagged { placed, is_nested: index >= around }))
+        .collect())
 }
 
 /// Whether `call` is a file tool at work on `broken`, which is how an unreadable instruction file gets mended.

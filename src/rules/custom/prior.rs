@@ -40,14 +40,20 @@ pub fn unmet(scene: &Scene, prerequisite: &Prerequisite, base: &Base, step: usiz
     let recorded = || record_of(scene, prerequisite, base)?.progress();
     let progress = match effect(scene, prerequisite, base, step, &scene.steps()[step].after) {
         Effect::Nothing => recorded(),
-        Effect::Spoils => recorded().map(|progress| if progress == Progress::Done { Progress::Stale } else { progress }),
+        Effect::Spoils => {
+            recorded().map(|progress| if progress == Progress::Done { Progress::Stale } else { progress })
+        }
         Effect::Sets(progress) => Some(progress),
     };
     let (fact, advice) = match progress {
         Some(Progress::Done) => return None,
         None => ("What must come first has not happened in this session.", format!("Start by {prerequisite}.")),
-        Some(Progress::Stale) => ("Files have changed since what must come first was done.", format!("Repeat it, by {prerequisite}.")),
-        Some(Progress::Failed) => ("What must come first failed the last time.", format!("Get it to pass, by {prerequisite}.")),
+        Some(Progress::Stale) => {
+            ("Files have changed since what must come first was done.", format!("Repeat it, by {prerequisite}."))
+        }
+        Some(Progress::Failed) => {
+            ("What must come first failed the last time.", format!("Get it to pass, by {prerequisite}."))
+        }
         Some(Progress::Hidden) => (
             "What must come first ran, but its exit status was hidden.",
             "Run it bare: in the foreground, with no pipe, `||` or `;` after it.".to_owned(),
@@ -71,7 +77,9 @@ pub fn record<'a>(scene: &Scene, rules: impl Iterator<Item = &'a Placed>, ending
                 }
             }
             // A second run whose status is unknown takes nothing from a good one with no edit since.
-            Effect::Sets(Progress::Hidden) if record.progress() == Some(Progress::Done) && !edits(scene, prerequisite, base, scene.steps().len()) => {}
+            Effect::Sets(Progress::Hidden)
+                if record.progress() == Some(Progress::Done)
+                    && !edits(scene, prerequisite, base, scene.steps().len()) => {}
             Effect::Sets(progress) => record.set(progress)?,
         }
     }
@@ -86,7 +94,13 @@ fn record_of(scene: &Scene, prerequisite: &Prerequisite, base: &Base) -> Option<
 fn effect(scene: &Scene, prerequisite: &Prerequisite, base: &Base, end: usize, proof: &Proof) -> Effect {
     let proven: BTreeSet<usize> = proof.steps().collect();
     // A command reached by two paths is two steps, of which the proof names one.
-    let is_proven = |step: usize| proven.iter().any(|other| *other == step || std::rc::Rc::ptr_eq(&scene.steps()[*other].source, &scene.steps()[step].source) && meets(scene, prerequisite, base, *other));
+    let is_proven = |step: usize| {
+        proven.iter().any(|other| {
+            *other == step
+                || std::rc::Rc::ptr_eq(&scene.steps()[*other].source, &scene.steps()[step].source)
+                    && meets(scene, prerequisite, base, *other)
+        })
+    };
     let mut effect = Effect::Nothing;
     for step in 0..end {
         if meets(scene, prerequisite, base, step) {
@@ -122,7 +136,8 @@ fn meets(scene: &Scene, prerequisite: &Prerequisite, base: &Base, step: usize) -
             !command.only_informs() && prerequisite.run.iter().any(|pattern| pattern.matches(command))
         }),
         Action::File(file) => {
-            let is_wanted = |path: &Path| prerequisite.read.iter().any(|pattern| pattern.matches(&scene.locate(path, base)));
+            let is_wanted =
+                |path: &Path| prerequisite.read.iter().any(|pattern| pattern.matches(&scene.locate(path, base)));
             file.access == Access::Read && !file.recursive && scene.names(step).iter().any(|path| is_wanted(path))
         }
         Action::Git(_) | Action::Forge(_) | Action::Unreadable(_) => false,
@@ -131,9 +146,15 @@ fn meets(scene: &Scene, prerequisite: &Prerequisite, base: &Base, step: usize) -
 
 /// Whether `step` changes the project in a way that an earlier run cannot have seen.
 fn spoils(scene: &Scene, prerequisite: &Prerequisite, base: &Base, step: usize) -> bool {
-    let changes = scene.file(step).is_some_and(|file| !matches!(file.access, Access::Read | Access::Write(Change::Metadata)));
-    let is_source = |path: &Path| path.extension().is_none_or(|extension| extension != "log") && !path.ancestors().any(files::is_machine_made);
+    let changes =
+        scene.file(step).is_some_and(|file| !matches!(file.access, Access::Read | Access::Write(Change::Metadata)));
+    let is_source = |path: &Path| {
+        path.extension().is_none_or(|extension| extension != "log") && !path.ancestors().any(files::is_machine_made)
+    };
     // What the run itself writes, such as its output, is part of it.
     let is_own = || scene.same_command_before(step).any(|earlier| meets(scene, prerequisite, base, earlier));
-    prerequisite.fresh && changes && scene.names(step).iter().any(|path| scene.locate(path, base).relative.is_some_and(is_source)) && !is_own()
+    prerequisite.fresh
+        && changes
+        && scene.names(step).iter().any(|path| scene.locate(path, base).relative.is_some_and(is_source))
+        && !is_own()
 }

@@ -44,7 +44,12 @@ struct Facts {
 
 impl<'a> Scene<'a> {
     pub fn new(call: &'a Call<'a>) -> Self {
-        Self { call, cwd: OnceCell::new(), project: OnceCell::new(), facts: call.trace.steps.iter().map(|_| Facts::default()).collect() }
+        Self {
+            call,
+            cwd: OnceCell::new(),
+            project: OnceCell::new(),
+            facts: call.trace.steps.iter().map(|_| Facts::default()).collect(),
+        }
     }
 
     pub fn steps(&self) -> &'a [Step] {
@@ -54,7 +59,11 @@ impl<'a> Scene<'a> {
     /// The call's folder, with symlinks followed.
     pub fn cwd(&self) -> &Path {
         // The system keeps the process's own folder free of symlinks.
-        if self.call.env.cwd() == Some(self.call.cwd) { self.call.cwd } else { self.cwd.get_or_init(|| paths::resolved(self.call.cwd)) }
+        if self.call.env.cwd() == Some(self.call.cwd) {
+            self.call.cwd
+        } else {
+            self.cwd.get_or_init(|| paths::resolved(self.call.cwd))
+        }
     }
 
     /// The folder that the paths of a rule with `base` start from.
@@ -68,14 +77,21 @@ impl<'a> Scene<'a> {
     /// The folder that step `index` runs in, with symlinks followed.
     pub fn folder(&self, index: usize) -> &Path {
         let folder = &*self.steps()[index].folder;
-        if folder == self.call.cwd { self.cwd() } else { self.facts[index].folder.get_or_init(|| paths::resolved(folder)) }
+        if folder == self.call.cwd {
+            self.cwd()
+        } else {
+            self.facts[index].folder.get_or_init(|| paths::resolved(folder))
+        }
     }
 
     /// The folders whose instructions bear on the call: those that it runs in, and those of the files that it touches.
     pub fn folders(&self) -> impl Iterator<Item = &Path> {
         let of_step = |index| {
             let is_recursive = self.file(index).is_some_and(|file| file.recursive);
-            let holders = self.names(index).iter().filter_map(move |path| if is_recursive { Some(path.as_path()) } else { path.parent() });
+            let holders = self
+                .names(index)
+                .iter()
+                .filter_map(move |path| if is_recursive { Some(path.as_path()) } else { path.parent() });
             holders.chain([self.folder(index)])
         };
         (0..self.steps().len()).flat_map(of_step)
@@ -109,7 +125,11 @@ impl<'a> Scene<'a> {
             let called = paths::normalized(&file.path);
             let mut names = match file.path.parent().zip(file.path.file_name()) {
                 Some((folder, name)) if !file.path.as_os_str().as_encoded_bytes().ends_with(b"/") => {
-                    let entry = if folder == self.call.cwd { self.cwd().join(name) } else { paths::resolved(folder).join(name) };
+                    let entry = if folder == self.call.cwd {
+                        self.cwd().join(name)
+                    } else {
+                        paths::resolved(folder).join(name)
+                    };
                     // Deleting a symlink leaves its target alone.
                     let target = (file.access != Access::Delete && entry.is_symlink()).then(|| paths::resolved(&entry));
                     target.into_iter().chain([entry]).collect()
@@ -117,7 +137,9 @@ impl<'a> Scene<'a> {
                 Some(_) | None => vec![paths::resolved(&file.path)],
             };
             // Only a link inside the project gives a file a second name that rules could mean.
-            let is_other_name = !names.contains(&called) && called.starts_with(self.cwd()) && !file.path.components().any(|part| part.as_os_str() == "..");
+            let is_other_name = !names.contains(&called)
+                && called.starts_with(self.cwd())
+                && !file.path.components().any(|part| part.as_os_str() == "..");
             names.extend(is_other_name.then_some(called));
             names
         })
@@ -125,7 +147,9 @@ impl<'a> Scene<'a> {
 
     /// What is below the folder that the recursive step `index` touches.
     pub fn below(&self, index: usize) -> &[PathBuf] {
-        self.facts[index].below.get_or_init(|| self.names(index).first().map(|root| files::below(root).collect()).unwrap_or_default())
+        self.facts[index]
+            .below
+            .get_or_init(|| self.names(index).first().map(|root| files::below(root).collect()).unwrap_or_default())
     }
 
     /// The files that step `index` stages or commits.

@@ -13,7 +13,10 @@ pub fn files(scene: &Scene, step: usize) -> Result<Vec<PathBuf>, GitError> {
     let Action::Git(git) = &scene.steps()[step].action else { return Ok(Vec::new()) };
     let (view, arguments) = (&git.operation.view, &git.operation.arguments);
     let is_add = matches!(git.operation.subcommand.as_str(), "add" | "stage");
-    let Some(disk) = view.place.tree_on_disk().filter(|_| is_add || git.operation.subcommand.as_str() == "commit") else { return Ok(Vec::new()) };
+    let Some(disk) = view.place.tree_on_disk().filter(|_| is_add || git.operation.subcommand.as_str() == "commit")
+    else {
+        return Ok(Vec::new());
+    };
     if arguments.has("dry-run") {
         return Ok(Vec::new());
     }
@@ -26,24 +29,46 @@ pub fn files(scene: &Scene, step: usize) -> Result<Vec<PathBuf>, GitError> {
     }
     let list = |args: &[&str]| -> Result<Vec<PathBuf>, GitError> {
         let output = query(if folder.is_dir() { folder } else { disk.root() }, scene.call.env, args)?;
-        Ok(output.split(|byte| *byte == 0).filter(|name| !name.is_empty()).map(|name| disk.root().join(OsStr::from_bytes(name))).collect())
+        Ok(output
+            .split(|byte| *byte == 0)
+            .filter(|name| !name.is_empty())
+            .map(|name| disk.root().join(OsStr::from_bytes(name)))
+            .collect())
     };
     let takes_all = pathspecs.is_empty() && arguments.has_any(&["all", "update"]);
     let mut found: Vec<PathBuf> = named.into_iter().filter(|path| !path.is_dir()).collect();
     if is_add && (takes_all || !pathspecs.is_empty()) && !arguments.has("update") {
         let ignored = if arguments.has("force") { "--others" } else { "--exclude-standard" };
-        found.extend(list(&[&["ls-files", "-z", "--full-name", "--others", ignored, "--"][..], if takes_all { &[":/"][..] } else { &pathspecs[..] }].concat())?);
+        found.extend(list(
+            &[
+                &["ls-files", "-z", "--full-name", "--others", ignored, "--"][..],
+                if takes_all { &[":/"][..] } else { &pathspecs[..] },
+            ]
+            .concat(),
+        )?);
     }
     if takes_all || !pathspecs.is_empty() {
         // The tracked files that have changed are those that overwriting would lose.
         let paths = if takes_all { vec![":/".into()] } else { pathspecs.iter().map(|path| (*path).into()).collect() };
-        let changed = Overwrite { view: view.clone(), selection: Selection { folder: folder.to_owned(), paths }, reach: Reach::Tracked };
+        let changed = Overwrite {
+            view: view.clone(),
+            selection: Selection { folder: folder.to_owned(), paths },
+            reach: Reach::Tracked,
+        };
         if let Loss::Files(changed) = changed.loss()? {
             found.extend(changed.iter().map(|path| disk.root().join(path)).filter(|path| path.exists()));
         }
     }
     if !is_add && pathspecs.is_empty() && !unstages_first(scene, step) {
-        found.extend(list(&["diff", "--cached", "--name-only", "--no-relative", "--no-renames", "--diff-filter=d", "-z"])?);
+        found.extend(list(&[
+            "diff",
+            "--cached",
+            "--name-only",
+            "--no-relative",
+            "--no-renames",
+            "--diff-filter=d",
+            "-z",
+        ])?);
     }
     Ok(found)
 }

@@ -1,0 +1,85 @@
+//! The audit of a change to rules that people write: `@enforced` directives and `[[rule]]` tables.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::policy::Located;
+use super::{Kind, Side, Spot, Weakening};
+use crate::limits::{Exceeded, Limit};
+use crate::policy::PolicyFile;
+use crate::policy::custom::CustomRule;
+use crate::{directive, paths, text};
+
+/// A rule, with where it stands and where it holds.
+#[derive(Debug, Clone)]
+pub struct WrittenRule {
+    pub path: PathBuf,
+    line: usize,
+    /// It holds in this folder and below.
+    reach: PathBuf,
+    rule: CustomRule,
+}
+
+impl WrittenRule {
+    /// The `[[rule]]` tables of `file`.
+    pub fn in_policy(file: &PolicyFile) -> impl Iterator<Item = Self> {
+        file.custom.iter().map(|rule| Self {
+            path: file.path.clone(),
+            line: text::line_at(&file.text, rule.span().start),
+            reach: reach_of(&file.path),
+            rule: rule.get_ref().clone(),
+        })
+    }
+
+    /// The rules of the instruction files `roots` and of all that they import. `read` gives the text of a file.
+    pub fn in_markdown<E: From<Exceeded>>(
+        roots: impl IntoIterator<Item = PathBuf>,
+        home: Option<&Path>,
+        read: impl Fn(&Path) -> Result<Option<String>, E>,
+    ) -> Result<Vec<Self>, E> {
+        let mut waiting: Vec<(PathBuf, PathBuf)> = roots.into_iter().map(|path| (reach_of(&path), path)).collect();
+        let (mut seen, mut found, roots) = (HashSet::new(), Vec::new(), waiting.len());
+        waiting.reverse();
+        while let Some((reach, path)) = waiting.pop() {
+            if !seen.insert((reach.clone(), path.clone())) {
+                continue;
+            }
+            let Some(markdown) = read(&path)? else { continue };
+            Limit::Imports.admit(seen.len().saturating_sub(roots))?;
+            let folder = path.parent().unwrap_or(&path);
+            let imported =
+                directive::imports_in(&markdown).into_iter().map(|import| match import.strip_prefix("~/").zip(home) {
+                    Some((rest, home)) => paths::normalized(&home.join(rest)),
+                    None => paths::normalized(&folder.join(import)),
+                });
+            waiting.extend(imported.map(|import| (reach.clone(), import)));
+            let rules = directive::rules_in(&markdown).into_iter();
+            found.extend(rules.map(|(line, rule)| Self { path: path.clone(), line, reach: reach.clone(), rule }));
+        }
+        Ok(found)
+    }
+
+    /// A finding for each of `before` that the rules `after` do not enforce as strictly, and as widely.
+    pub fn lost(before: &[Self], after: &[Self]) -> Vec<Located> {
+        let mut reported = HashSet::new();
+        let lost = before.iter().filter(|old| {
+            let heirs = after.iter().filter(|new| old.reach.starts_with(&new.reach));
+            let heirs: Vec<&CustomRule> = heirs.map(|new| &new.rule).collect();
+            !heirs.contains(&&old.rule) && !old.rule.is_kept_by(&heirs) && reported.insert((&old.path, old.line))
+        });
+        lost.map(|old| (old.path.clone(), old.weakening())).collect()
+    }
+
+    fn weakening(&self) -> Weakening {
+        let message = format!("the rule \"{}\" is no longer enforced as strictly", self.rule.message);
+        Weakening { kind: Kind::RuleWeakened, message, witness: None, side: Side::Before, spot: Spot::Line(self.line) }
+    }
+}
+
+/// The folder that the rules of a file govern: its own, or the one that holds its `.claude`.
+fn reach_of(path: &Path) -> PathBuf {
+    let in_claude = |folder: &&Path| {
+        folder.ends_with(".claude") && (path.starts_with(folder.join("rules")) || path.parent() == Some(folder))
+    };
+    path.ancestors().find(in_claude).unwrap_or(path).parent().unwrap_or(path).to_owned()
+}

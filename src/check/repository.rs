@@ -1,0 +1,51 @@
+//! The whole check of a repository.
+
+use std::path::Path;
+
+use super::tree::{Commit, WorkTree};
+use super::{Base, CheckError, Finding, Problem, Report, acceptance, base, in_force, since_base, written};
+use crate::environment::Environment;
+use crate::git::Repository;
+use crate::policy::REPOSITORY_FILE;
+use crate::text::shell_quoted;
+
+/// Checks the repository of the working directory against `base`, or against the base that it finds.
+pub fn check_repository(env: &Environment, base: Option<&str>) -> Result<Report, CheckError> {
+    let repository = discover(env)?.ok_or(CheckError::NoRepository)?;
+    let root = repository.root();
+    let base = Base::find(root, env, base)?;
+    let (before, after) = (Commit::list(root, env, base.commit.as_deref())?, WorkTree::list(root, env)?);
+
+    let mut findings = since_base::findings(&repository, &before, &after)?;
+    let policy = since_base::policy_files(root, &after)?.map(|files| files.own);
+    findings.extend(in_force::in_project(env, &after, policy)?);
+    findings.extend(written::directives(root)?);
+    if base.kind == base::Kind::Blind {
+        let message = "this shallow clone has no base but HEAD, so only uncommitted changes were compared";
+        let warning = Finding::problem(Problem::NotCompared, REPOSITORY_FILE, message).warning();
+        findings.push(warning.repaired_by("name the base with --base"));
+    }
+    for finding in &mut findings {
+        make_relative(finding, root);
+        if let Some(commit) = base.short().filter(|_| finding.is_open_weakening() && finding.repair.is_none()) {
+            let file = format!(":/{}", finding.file.display());
+            finding.repair = Some(format!("git restore --patch --source={commit} {}", shell_quoted(&file)));
+        }
+    }
+    acceptance::apply(root, &before, &after, &mut findings)?;
+    Ok(Report { root: Some(root.to_owned()), base: Some(base), findings })
+}
+
+/// The repository whose work tree holds the working directory.
+fn discover(env: &Environment) -> Result<Option<Repository>, CheckError> {
+    let found = env.cwd().map(|cwd| Repository::discover(cwd, env)).transpose()?;
+    Ok(found.flatten().filter(|repository| repository.work_tree().is_some()))
+}
+
+fn make_relative(finding: &mut Finding, root: &Path) {
+    for path in std::iter::once(&mut finding.file).chain(finding.excerpt.as_mut().map(|excerpt| &mut excerpt.path)) {
+        if let Ok(relative) = path.strip_prefix(root) {
+            *path = relative.to_owned();
+        }
+    }
+}

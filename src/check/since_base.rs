@@ -1,0 +1,75 @@
+//! What a repository has weakened since its base.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::source::{self, Source};
+use super::tree::{Commit, Tree, WorkTree};
+use super::{CheckError, Finding, Problem, pair};
+use crate::audit::policy::{self, Located, PolicyFiles, Surroundings};
+use crate::audit::{Document, Weakening, WrittenRule};
+use crate::directive;
+use crate::git::Repository;
+use crate::policy::{PolicyError, PolicyFile, REPOSITORY_FILE, VERGIL_FILE};
+
+pub fn findings(
+    repository: &Repository,
+    before: &Commit<'_>,
+    after: &WorkTree<'_>,
+) -> Result<Vec<Finding>, CheckError> {
+    let mut findings = Vec::new();
+    for (scope, path) in after.shared_settings(repository.env()) {
+        let (old, new) = (before.bytes(&path)?, after.bytes(&path)?);
+        if old != new {
+            let [old, new] = [old, new].map(|bytes| Document::parse(&bytes.unwrap_or_default()));
+            findings.extend(pair::settings((&path, &old), (&path, &new), scope)?);
+        }
+    }
+    let (mut old_rules, mut new_rules) = (markdown_rules(before)?, markdown_rules(after)?);
+    let mut located = Vec::new();
+    match (policy_files(after.root, before)?, policy_files(after.root, after)?) {
+        (Ok(old), Ok(new)) => {
+            old_rules.extend(old.own.iter().flat_map(WrittenRule::in_policy));
+            new_rules.extend(new.own.iter().flat_map(WrittenRule::in_policy));
+            located = policy::repository_weakenings(&old, &new, &Surroundings::of(repository, false)?);
+        }
+        (Err(error), Ok(_)) => {
+            let message = format!("the base's copy is invalid, so the policy was not compared: {}", error.message);
+            findings.push(Finding::problem(Problem::NotCompared, error.path, message).warning());
+        }
+        // An invalid policy fails the check by itself.
+        (_, Err(_)) => {}
+    }
+    located.extend(WrittenRule::lost(&old_rules, &new_rules));
+    findings.extend(with_sources(located, before, after)?);
+    Ok(findings)
+}
+
+/// The policy files of a tree, or what is wrong with one.
+pub fn policy_files(root: &Path, tree: &impl Tree) -> Result<Result<PolicyFiles, PolicyError>, CheckError> {
+    let read = |name| {
+        let path = root.join(name);
+        Ok::<_, CheckError>(tree.text(&path)?.map(|text| PolicyFile::parse(&path, &text)).transpose())
+    };
+    let (own, vergil) = (read(REPOSITORY_FILE)?, read(VERGIL_FILE)?);
+    Ok(own.and_then(|own| Ok(PolicyFiles { own, vergil: vergil? })))
+}
+
+fn markdown_rules(tree: &impl Tree) -> Result<Vec<WrittenRule>, CheckError> {
+    let roots = tree.files().filter(|path| directive::is_instruction_file(path)).map(Path::to_owned);
+    WrittenRule::in_markdown(roots, None, |path| tree.markdown(path))
+}
+
+fn with_sources(located: Vec<Located>, before: &impl Tree, after: &impl Tree) -> Result<Vec<Finding>, CheckError> {
+    let mut by_file: BTreeMap<PathBuf, Vec<Weakening>> = BTreeMap::new();
+    for (path, weakening) in located {
+        by_file.entry(path).or_default().push(weakening);
+    }
+    let mut findings = Vec::new();
+    for (path, weakenings) in by_file {
+        let [old, new] = [before.markdown(&path)?, after.markdown(&path)?]
+            .map(|text| Source::plain(&path, &text.unwrap_or_default()));
+        findings.extend(weakenings.into_iter().map(|weakening| source::finding(weakening, &old, &new)));
+    }
+    Ok(findings)
+}

@@ -1,0 +1,40 @@
+//! Findings for people.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use crate::audit::Side;
+use crate::check::{Finding, Report, Standing};
+use crate::report::style::{BAD, GOOD, paint};
+use crate::text::printable;
+
+pub fn render(report: &Report) -> String {
+    let renderer = Renderer::styled();
+    let shown = report.findings.iter().map(|finding| renderer.render(&[group(finding, report)]) + "\n\n");
+    shown.collect::<String>() + &paint(if report.is_clean() { GOOD } else { BAD }, super::summary(report))
+}
+
+fn group<'a>(finding: &'a Finding, report: &Report) -> Group<'a> {
+    let level = match finding.standing {
+        Standing::Error => Level::ERROR,
+        Standing::Warning => Level::WARNING,
+        Standing::Accepted(_) => Level::NOTE.with_name("accepted"),
+    };
+    let group = Group::with_title(level.primary_title(printable(&finding.message)).id(finding.code.name()));
+    let group = match &finding.excerpt {
+        Some(excerpt) => {
+            let label = (excerpt.side == Side::Before).then_some("as it was before");
+            let snippet = Snippet::source(&excerpt.text).line_start(excerpt.line).fold(false);
+            let marked = AnnotationKind::Primary.span(excerpt.marked.clone()).label(label);
+            group.element(snippet.path(printable(&excerpt.path.to_string_lossy())).annotation(marked))
+        }
+        None => group.element(Origin::path(printable(&finding.file.to_string_lossy())).line(finding.line)),
+    };
+    let notes = match &finding.standing {
+        Standing::Accepted(reason) => [("reason", Some(reason.clone())), ("fix", None)],
+        Standing::Error | Standing::Warning => {
+            [("fix", finding.repair.clone()), ("if intended", report.accepting(finding))]
+        }
+    };
+    let notes = std::iter::once(("witness", finding.witness.clone())).chain(notes);
+    group.elements(notes.filter_map(|(name, text)| Some(Level::HELP.with_name(name).message(printable(&text?)))))
+}

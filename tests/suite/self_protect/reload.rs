@@ -1,0 +1,77 @@
+//! Settings that change under a running session.
+
+use gitflow_hooks::environment::Environment;
+use gitflow_hooks::rules::self_protect::{Reload, config_change};
+use serde_json::{Value, json};
+
+use crate::support::{Decision, Sandbox};
+
+const USER: &str = "home/.claude/settings.json";
+const LOCAL: &str = "project/.claude/settings.local.json";
+
+fn installed() -> (Sandbox, Value) {
+    let sandbox = Sandbox::with_repositories();
+    sandbox.sh("project", "gitflow-hooks install --yes");
+    let settings = serde_json::from_str(&sandbox.read(USER)).unwrap();
+    (sandbox, settings)
+}
+
+fn loads(sandbox: &Sandbox, source: &str, file: &str) -> bool {
+    let env = Environment::new(sandbox.vars(), sandbox.path("project"));
+    config_change(source, Some(&sandbox.path(file)), &sandbox.path("project"), &env) == Reload::Load
+}
+
+/// `settings` with one key of the guard's handler set.
+fn with_guard(settings: &Value, key: &str, value: Value) -> Value {
+    let mut settings = settings.clone();
+    settings["hooks"]["PreToolUse"][0]["hooks"][0][key] = value;
+    settings
+}
+
+#[test]
+fn settings_that_drop_or_disarm_the_guard_are_not_loaded() {
+    let (sandbox, mut settings) = installed();
+    let disarmed = [("async", json!(true)), ("if", json!("Bash(ls)")), ("onFailure", json!("continue"))];
+    let disarmed = disarmed.map(|(key, value)| with_guard(&settings, key, value).to_string());
+    for text in disarmed.iter().map(String::as_str).chain(["", "{}", "{,"]) {
+        sandbox.write(USER, text);
+        assert!(!loads(&sandbox, "user_settings", USER), "{text}");
+    }
+    settings["theme"] = json!("light");
+    sandbox.write(USER, settings.to_string());
+    assert!(loads(&sandbox, "user_settings", USER));
+    sandbox.sh(".", &format!("rm {USER}"));
+    assert!(!loads(&sandbox, "user_settings", USER));
+}
+
+#[test]
+fn another_scope_cannot_silence_or_replace_the_guard() {
+    let (sandbox, settings) = installed();
+    let copy = with_guard(&json!({"hooks": settings["hooks"]}), "async", json!(true));
+    for (local, wanted) in [(json!({"model": "opus"}), true), (json!({"disableAllHooks": true}), false), (copy, false)]
+    {
+        sandbox.write(LOCAL, local.to_string());
+        assert_eq!(loads(&sandbox, "local_settings", LOCAL), wanted, "{local}");
+    }
+}
+
+#[test]
+fn our_own_uninstall_is_loaded() {
+    let (sandbox, _) = installed();
+    sandbox.sh("project", "gitflow-hooks uninstall --yes");
+    assert!(loads(&sandbox, "user_settings", USER));
+    sandbox.sh("project", &format!("gitflow-hooks install --yes && rm ../{USER}"));
+    assert!(!loads(&sandbox, "user_settings", USER));
+}
+
+#[test]
+fn writing_a_weaker_copy_of_the_users_hook_asks() {
+    let (sandbox, settings) = installed();
+    let write = |local: &Value| {
+        let input = json!({"file_path": sandbox.path(LOCAL), "content": local.to_string()});
+        sandbox.ask_tool("project", "Write", &input).decision
+    };
+    let copy = json!({"hooks": settings["hooks"]});
+    assert_eq!(write(&copy), Decision::Pass);
+    assert_eq!(write(&with_guard(&copy, "onFailure", json!("continue"))), Decision::Ask);
+}
