@@ -6,11 +6,12 @@ use std::time::{Duration, SystemTime};
 
 use strum::IntoEnumIterator;
 
+use crate::directive::Scan;
 use crate::environment::Environment;
 use crate::git::{self, Branch, GitError, Head, Repository, View};
-use crate::guard::Guard;
+use crate::guard::{Guard, GuardError};
 use crate::policy::{Level, Model, RuleId};
-use crate::rules::{Finding, Governed, Reach, RuleName};
+use crate::rules::{Finding, Governed, Reach, RuleName, custom};
 use crate::state::overrides;
 use crate::trace::Door;
 
@@ -79,7 +80,9 @@ impl Overview {
             (Ok(_), _) => Ok(()),
             (Err(error), _) => Err(error.into()),
         };
-        overview.problems.extend(added.err().map(|error| error.to_string().replace(&inside, "")));
+        let faults = [added, overview.add_written_rules(&guard)].into_iter().filter_map(Result::err);
+        overview.problems.extend(faults.map(|error| error.to_string()));
+        overview.problems = overview.problems.iter().map(|problem| problem.replace(&inside, "")).collect();
         (overview.rules > 0 || overview.repository.is_some() || !overview.problems.is_empty()).then_some(overview)
     }
 
@@ -88,12 +91,23 @@ impl Overview {
         self.gated.clone()
     }
 
+    fn add_written_rules(&mut self, guard: &Guard) -> Result<(), GuardError> {
+        let jurisdiction = guard.jurisdiction();
+        self.rules += custom::around(jurisdiction)?.iter().filter(|placed| placed.rule.level != Level::Off).count();
+        let scan = Scan::of(&jurisdiction.repositories.env, &jurisdiction.cwd).map_err(custom::Error::from)?;
+        // Most of a tagged section is guidance that no hook can decide, which `scan` lists.
+        let missed = scan.not_understood().into_iter().filter(|missed| missed.tagged_itself);
+        self.problems
+            .extend(missed.map(|missed| format!("{} is tagged but not understood: {}", missed.origin, missed.text)));
+        Ok(())
+    }
+
     fn add_repository(
         &mut self,
         guard: &Guard,
         governed: &Governed,
         repository: Rc<Repository>,
-    ) -> Result<(), crate::guard::GuardError> {
+    ) -> Result<(), GuardError> {
         let policy = &governed.policy;
         self.rules += RuleId::iter().filter(|rule| policy.level(*rule).0 != Level::Off).count();
         self.lowered = policy.lowered();

@@ -4,17 +4,22 @@ pub mod gate;
 mod verdict;
 pub mod wrapper;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
+use std::slice;
 use std::time::SystemTime;
 
 use serde_json::{Value, json};
+use strum::IntoEnumIterator;
 
 pub use self::verdict::Verdict;
 use crate::environment::Environment;
 use crate::git::Repositories;
-use crate::policy::{LayerError, Level};
-use crate::rules::{self, Finding, Jurisdiction, Reach};
+use crate::policy::custom::Placed;
+use crate::policy::{LayerError, Level, RuleId};
+use crate::rules::custom::{self, Call, Ending};
+use crate::rules::{self, Finding, Jurisdiction, Reach, self_protect};
 use crate::shell::Word;
 use crate::state::{log, overrides};
 use crate::trace::{Action, Door, Trace, TraceError, Tracer};
@@ -26,6 +31,8 @@ pub enum GuardError {
     Trace(#[from] TraceError),
     #[error(transparent)]
     Policy(#[from] LayerError),
+    #[error(transparent)]
+    Custom(#[from] custom::Error),
 }
 
 /// Judges calls that start in one folder.
@@ -33,11 +40,13 @@ pub enum GuardError {
 pub struct Guard {
     jurisdiction: Jurisdiction,
     session: Option<String>,
+    /// The one rule to judge by, in place of all that are in force.
+    only: Option<Placed>,
 }
 
 impl Guard {
     pub fn new(env: &Environment, cwd: &Path, reach: Reach) -> Self {
-        Self { jurisdiction: Jurisdiction::new(Rc::new(Repositories::new(env)), cwd, reach), session: None }
+        Self { jurisdiction: Jurisdiction::new(Rc::new(Repositories::new(env)), cwd, reach), session: None, only: None }
     }
 
     /// For calls of the Claude Code session `id`.
@@ -46,13 +55,21 @@ impl Guard {
         Self { session: id.map(str::to_owned), ..self }
     }
 
+    /// For a per-rule script, which judges by its `rule` alone.
+    #[must_use]
+    pub fn by_only(self, rule: Option<Placed>) -> Self {
+        Self { only: rule, ..self }
+    }
+
     pub fn jurisdiction(&self) -> &Jurisdiction {
         &self.jurisdiction
     }
 
     /// Whether any rule is in force where calls start. If none is, even input that cannot be read passes.
     pub fn has_rules(&self) -> bool {
-        !matches!(self.jurisdiction.here(), Ok(None))
+        self.only.is_some()
+            || !matches!(self.jurisdiction.here(), Ok(None))
+            || !custom::around(&self.jurisdiction).is_ok_and(|rules| rules.is_empty())
     }
 
     /// Judges a tool call by every rule.
@@ -63,6 +80,15 @@ impl Guard {
         };
         let findings = self.findings(&trace)?;
         Ok(self.verdict(trace, findings))
+    }
+
+    /// Notes a finished tool call, for the rules that want one thing done before another.
+    pub fn record(&self, tool: &str, input: &Value, ending: Ending) -> Result<(), GuardError> {
+        let trace = self.tracer().in_hindsight().tool(tool, input, &self.jurisdiction.cwd)?;
+        Ok(match &self.only {
+            Some(rule) => custom::record_only(&self.call(&trace), slice::from_ref(rule), ending),
+            None => custom::record(&self.call(&trace), &self.jurisdiction, ending),
+        }?)
     }
 
     /// Judges a program that is about to start, by the built-in rules that `applies` picks.
@@ -82,7 +108,9 @@ impl Guard {
 
     /// The names of the rules that a person can lift here.
     pub fn rule_names(&self) -> Result<Vec<String>, GuardError> {
-        Ok(<crate::policy::RuleId as strum::IntoEnumIterator>::iter().map(|rule| rule.to_string()).collect())
+        let written: BTreeSet<String> =
+            custom::around(&self.jurisdiction)?.iter().map(|placed| placed.rule.label()).collect();
+        Ok(RuleId::iter().map(|rule| rule.to_string()).chain(written).collect())
     }
 
     /// Writes what `verdict` says to the log. A log that cannot be written changes nothing.
@@ -108,7 +136,17 @@ impl Guard {
     }
 
     fn findings(&self, trace: &Trace) -> Result<Vec<Finding>, GuardError> {
-        Ok(rules::built_in(trace, &self.jurisdiction)?)
+        if let Some(rule) = &self.only {
+            return Ok(custom::judge_only(&self.call(trace), slice::from_ref(rule))?);
+        }
+        let mut findings = rules::built_in(trace, &self.jurisdiction)?;
+        findings.append(&mut custom::judge(&self.call(trace), &self.jurisdiction)?);
+        findings.append(&mut self_protect::check(trace, self.env()));
+        Ok(findings)
+    }
+
+    fn call<'a>(&'a self, trace: &'a Trace) -> Call<'a> {
+        Call { env: self.env(), cwd: &self.jurisdiction.cwd, session: self.session.as_deref(), trace }
     }
 
     fn verdict(&self, trace: Trace, mut findings: Vec<Finding>) -> Verdict {

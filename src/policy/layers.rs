@@ -51,6 +51,11 @@ impl PolicyFile {
         env.user_policy_file().map_or(Ok(None), |path| Self::load(&path))
     }
 
+    /// The `.gitflow-hooks.toml` of `repository`, if there is one.
+    pub fn of_repository(repository: &Repository) -> Result<Option<Self>, PolicyError> {
+        root_file(repository, REPOSITORY_FILE)
+    }
+
     /// Whether `unmanaged` lists the repository at `root`.
     pub fn leaves_alone(&self, root: &Path, home: Option<&Path>) -> bool {
         self.unmanaged.iter().any(|written| {
@@ -77,7 +82,7 @@ impl Policy {
         repository: &Repository,
         user: &Result<Option<Rc<PolicyFile>>, PolicyError>,
     ) -> Result<Option<Self>, LayerError> {
-        let (own, vergil) = (root_file(repository, REPOSITORY_FILE)?, root_file(repository, VERGIL_FILE)?);
+        let (own, vergil) = (PolicyFile::of_repository(repository)?, root_file(repository, VERGIL_FILE)?);
         // The configuration is read only if it can matter.
         let names_model = own.iter().chain(&vergil).any(|file| file.project.branching_model.is_some());
         if let Some(policy) = Self::of_files(own, vergil, !names_model && repository.config()?.has_gitflow()) {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::git::{GitError, PlaceKind, Repositories, Repository, View};
-use crate::policy::{LayerError, Model, Naming, Policy, PolicyError, PolicyFile, Protected, USUALLY_PROTECTED};
+use crate::policy::{LayerError, Model, Naming, Policy, PolicyError, PolicyFile, Protected, Reason, USUALLY_PROTECTED};
 
 /// Which repositories are judged.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -47,6 +47,16 @@ impl Jurisdiction {
     /// The user's policy file.
     pub fn user(&self) -> &Result<Option<Rc<PolicyFile>>, PolicyError> {
         self.user.get_or_init(|| PolicyFile::of_user(&self.repositories.env).map(|file| file.map(Rc::new)))
+    }
+
+    /// The `.gitflow-hooks.toml` of `repository`, without the rest of its policy, which costs more to work out.
+    pub fn own_file(&self, repository: &Repository) -> Result<Option<Rc<PolicyFile>>, PolicyError> {
+        match self.governed.borrow().get(repository.git_dir()) {
+            Some(Some(known)) if !matches!(known.policy.reason, Reason::Superproject(_)) => {
+                Ok(known.policy.own.clone())
+            }
+            Some(_) | None => Ok(PolicyFile::of_repository(repository)?.map(Rc::new)),
+        }
     }
 
     /// What governs the working directory, if it is managed.

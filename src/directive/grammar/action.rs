@@ -226,7 +226,7 @@ fn skip_changes(cursor: &mut Cursor, verbs: &[Verb]) {
     if !verbs.contains(&Verb::Merge) {
         cursor.attempt(|cursor| {
             cursor.eat(Class::Determiner);
-            cursor.need(Class::Changes).inspect(|()| drop(cursor.eat(Class::Changes)))
+            cursor.need(Class::Changes).inspect(|()| _ = cursor.eat(Class::Changes))
         });
     }
     cursor.attempt(|cursor| {

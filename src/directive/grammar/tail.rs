@@ -105,7 +105,7 @@ fn exception(cursor: &mut Cursor, ban: &mut Ban) -> Option<()> {
     objects.iter().try_for_each(|object| ban.except(object))?;
     cursor.attempt(|cursor| {
         cursor.eat(Class::Be);
-        cursor.need(Class::Allowed).inspect(|()| drop(cursor.skip_to_mark()))
+        cursor.need(Class::Allowed).inspect(|()| _ = cursor.skip_to_mark())
     });
     Some(())
 }

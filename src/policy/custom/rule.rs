@@ -131,6 +131,11 @@ pub enum RuleType {
 }
 
 impl CustomRule {
+    /// What refusals, the log and `allow` call it: its name, or else its type.
+    pub fn label(&self) -> String {
+        self.name.clone().unwrap_or_else(|| self.rule_type().to_string())
+    }
+
     /// A rule with no name and no examples.
     pub fn new(message: String, level: Level, target: Target, after: Option<Prerequisite>) -> Self {
         Self { name: None, message, level, target, after, stops: Vec::new(), passes: Vec::new() }

@@ -36,7 +36,7 @@ fn finding(scene: &Scene, in_force: InForce, step: usize) -> Result<Option<Findi
     }
     Ok(Some(Finding {
         step,
-        rule: RuleName::Custom(rule.name.clone().unwrap_or_else(|| rule.rule_type().to_string())),
+        rule: RuleName::Custom(rule.label()),
         level: rule.level,
         origin: origin.clone(),
         quote: Some(rule.message.clone()),

@@ -46,8 +46,7 @@ fn settings_must_stay_in_force_and_as_strong() {
 #[test]
 fn the_policy_must_stay_valid_and_as_strict() {
     let weakened = "error policy-weakened .gitflow-hooks.toml";
-    let rule =
-        r#"printf '[[rule]]\nmessage = "No kubectl"\ncommand = "kubectl"\nstops = ["ls"]' >> .gitflow-hooks.toml"#;
+    let rule = r#"printf '[[rule]]\nmessage = "No kubectl"\nrun = "kubectl"\nstops = ["ls"]' >> .gitflow-hooks.toml"#;
     assert_each(
         &adopted(""),
         &[

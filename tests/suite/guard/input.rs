@@ -39,6 +39,7 @@ fn malformed_input_passes_where_nothing_is_managed() {
 #[test]
 fn every_recorded_payload_passes_silently() {
     let sandbox = Sandbox::with_repositories();
+    sandbox.sh("project", "gitflow-hooks install --yes");
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/payloads");
     let payloads: Vec<String> =
         folder.read_dir().unwrap().map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
