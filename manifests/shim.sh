@@ -12,7 +12,7 @@ command -v gitflow-hooks >/dev/null 2>&1 && exec gitflow-hooks "$@"
 [ ! -x "${HOME-}/.cargo/bin/gitflow-hooks" ] || exec "$HOME/.cargo/bin/gitflow-hooks" "$@"
 [ -z "$optional" ] && [ "$1" != banner ] || exit 0
 
-remedy='Ask the user to install it: cargo install --locked gitflow-hooks'
+remedy='Ask the user to install it, with the install.sh of a release or, in its source: cargo install --locked --path .'
 refuse() {
   printf 'gitflow-hooks is not installed, and %s. %s\n' "$1" "$remedy" >&2
   exit 2

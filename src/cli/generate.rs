@@ -29,7 +29,9 @@ pub struct SchemaArgs {}
 pub fn completions(args: &CompletionsArgs, ui: &Ui) -> Result<Status, CommandError> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), PROGRAM, &mut script);
-    ui.result(String::from_utf8(script)?).map(|()| Status::Clean)
+    // For bash, clap_complete spells a hyphen in the program's name in two ways, and then completes no option.
+    let script = String::from_utf8(script)?.replace(&PROGRAM.replace('-', "__subcmd__"), &PROGRAM.replace('-', "__"));
+    ui.result(script).map(|()| Status::Clean)
 }
 
 /// One page, with a section for each command in place of a page of its own.

@@ -94,11 +94,7 @@ fn parse_and_run(args: &[OsString], env: &Environment) -> Status {
     platform::prepare_streams();
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
-        Err(error) => {
-            // Help that nobody is left to read is no failure.
-            let _ = error.print();
-            return if error.use_stderr() { Status::Failed } else { Status::Clean };
-        }
+        Err(error) => return show_usage(&error, &Ui::new(color_in(args))),
     };
     let ui = &Ui::new(cli.color);
     let run = || match &cli.command {
@@ -122,6 +118,21 @@ fn parse_and_run(args: &[OsString], env: &Environment) -> Status {
     };
     let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(run));
     result.map_or(Status::Failed, |result| result.unwrap_or_else(|error| ui.fail(&error)))
+}
+
+/// Prints the help, the version or a slip in the arguments.
+fn show_usage(usage: &clap::Error, ui: &Ui) -> Status {
+    if usage.use_stderr() {
+        ui.message(usage.render().ansi());
+        return Status::Failed;
+    }
+    ui.result(usage.render().ansi()).map_or_else(|error| ui.fail(&error), |()| Status::Clean)
+}
+
+/// The `--color` of arguments that clap has stopped reading.
+fn color_in(args: &[OsString]) -> ColorChoice {
+    let words = args.iter().filter_map(|arg| arg.to_str()).flat_map(|arg| arg.splitn(2, '='));
+    words.skip_while(|word| *word != "--color").nth(1).and_then(|value| value.parse().ok()).unwrap_or_default()
 }
 
 fn working_folder(env: &Environment) -> Result<&Path, CommandError> {

@@ -6,6 +6,8 @@ mod directives;
 mod doctor;
 mod guard;
 mod installer;
+mod manners;
+mod manual;
 mod self_protect;
 mod settings;
 mod support;

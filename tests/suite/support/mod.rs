@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod cases;
+pub mod docs;
 mod sandbox;
 pub mod seeded;
 mod terminal;
