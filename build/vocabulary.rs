@@ -112,11 +112,15 @@ fn vocabulary(words: &Table, things: &Table) -> String {
     let mut classes = Vec::new();
     for (name, value) in table(&words["words"]) {
         classes.push(camel_case(name));
-        strings(Some(value)).iter().for_each(|phrase| phrases.add(phrase, &camel_case(name), "Base", 0));
+        for phrase in strings(Some(value)) {
+            phrases.add(phrase, &camel_case(name), "Base", 0);
+        }
     }
     for (name, value) in table(&words["verbs"]) {
         classes.push(camel_case(name));
-        strings(Some(value)).iter().for_each(|phrase| phrases.add_verb(phrase, &camel_case(name), 0));
+        for phrase in strings(Some(value)) {
+            phrases.add_verb(phrase, &camel_case(name), 0);
+        }
     }
     let mut rows = Vec::new();
     for (name, group) in things {

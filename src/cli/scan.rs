@@ -72,7 +72,7 @@ fn tag(args: &ScanArgs, scan: &Scan, ui: &Ui) -> Result<Status, CommandError> {
     }
     let edits = directive::tagged_files(&chosen)?;
     for (source, text) in &edits {
-        ui.result(diff::unified(&report::shown(scan, &source.path), &source.text, text))?;
+        ui.result(diff::unified(&scan.shown(&source.path), &source.text, text))?;
     }
     if !args.yes && !asks {
         return Err(CommandError::new("there is no terminal to ask in").hint("pass --yes to write these tags"));
@@ -91,6 +91,7 @@ fn tag(args: &ScanArgs, scan: &Scan, ui: &Ui) -> Result<Status, CommandError> {
 
 fn pick<'a>(scan: &Scan, found: Vec<(&'a Source, Directive)>) -> Result<Vec<(&'a Source, Directive)>, CommandError> {
     let items = found.iter().map(|(source, directive)| (report::choice(scan, source, directive), true));
+    crate::platform::restore_cursor_on_interrupt();
     let question = dialoguer::MultiSelect::new().with_prompt("Which should be enforced? (space picks, enter goes on)");
     let picked = question.items_checked(items).report(false).interact_opt()?.unwrap_or_default();
     Ok(found.into_iter().enumerate().filter(|(index, _)| picked.contains(index)).map(|(_, found)| found).collect())

@@ -192,7 +192,7 @@ impl Builder<'_> {
             TagEnd::TableHead => self.end_table_head(),
             TagEnd::TableRow => {
                 self.text = table::sentence(&self.headers, &std::mem::take(&mut self.cells));
-                self.push_passage(self.around(), false);
+                self.push_passage(&self.around(), false);
             }
             TagEnd::BlockQuote(_)
             | TagEnd::HtmlBlock
@@ -214,7 +214,7 @@ impl Builder<'_> {
         self.sections.retain(|(open, _)| *open < level);
         self.lead_in = None;
         let around = Inherited { lead: None, ..self.around() };
-        let section = self.push_passage(around.clone(), true).unwrap_or(around);
+        let section = self.push_passage(&around, true).unwrap_or(around);
         self.sections.push((level, section));
     }
 
@@ -236,7 +236,7 @@ impl Builder<'_> {
         let is_in_list = !self.containers.is_empty();
         // A paragraph is the rest of its heading's sentence only if it is a row of names.
         around.lead = around.lead.filter(|_| is_in_list || self.text.starts_with('`'));
-        let Some(own) = self.push_passage(around.clone(), false) else { return };
+        let Some(own) = self.push_passage(&around, false) else { return };
         if let Some(item) = self.containers.last_mut() {
             *item = own;
             return;
@@ -253,7 +253,7 @@ impl Builder<'_> {
     }
 
     /// Makes passages of the text so far, and gives what a list under it would take over.
-    fn push_passage(&mut self, around: Inherited, is_heading: bool) -> Option<Inherited> {
+    fn push_passage(&mut self, around: &Inherited, is_heading: bool) -> Option<Inherited> {
         let (text, span) = (std::mem::take(&mut self.text), self.span.take()?);
         let newlines = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
         self.counted = (span.start, self.counted.1 + newlines(&self.source.as_bytes()[self.counted.0..span.start]));

@@ -106,6 +106,19 @@ impl Scan {
         Self { folder, files: finder.sources.into_iter().map(with_directives).collect(), unread: finder.unread }
     }
 
+    /// `path` from the scanned folder.
+    pub fn shown(&self, path: &Path) -> String {
+        text::printable(&path.strip_prefix(&self.folder).unwrap_or(path).to_string_lossy())
+    }
+
+    /// The file and line of `origin`, from the scanned folder.
+    pub fn place(&self, origin: &Origin) -> String {
+        match origin {
+            Origin::File { path, line } => format!("{}:{line}", self.shown(path)),
+            Origin::BuiltIn => origin.to_string(),
+        }
+    }
+
     /// The path of every file that was read.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(|(source, _)| source.path.as_path())

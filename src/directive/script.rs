@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Scan;
 use crate::policy::custom::{Base, CustomRule, Placed};
 use crate::policy::{Origin, PolicyFile};
-use crate::text::{self, ReadError, printable, shell_quoted};
+use crate::text::{self, ReadError, shell_quoted};
 
 /// What the name of every per-rule script starts with.
 pub const PREFIX: &str = "rule-";
@@ -21,7 +21,7 @@ const MOST_NAME_WORDS: usize = 6;
 pub struct Script {
     pub name: String,
     pub text: String,
-    /// Whether it must also see the PostToolUse and PostToolUseFailure events.
+    /// Whether it must also see the calls that have run.
     pub records: bool,
 }
 
@@ -35,13 +35,7 @@ pub struct Outdated {
 /// A script for each rule at the root of the scanned project. They reach the guard through `shim`, beside them.
 pub fn scripts(scan: &Scan, shim: &str) -> Vec<Script> {
     let script = |(name, placed): (String, Placed)| {
-        let place = match &placed.origin {
-            Origin::File { path, line } => {
-                format!("{}:{line}", path.strip_prefix(&scan.folder).unwrap_or(path).display())
-            }
-            Origin::BuiltIn => String::new(),
-        };
-        let table = format!("\n# {}\n{}", printable(&place), placed.rule.to_toml());
+        let table = format!("\n# {}\n{}", scan.place(&placed.origin), placed.rule.to_toml());
         let command = format!("exec \"$(dirname \"$0\")\"/{} --rule {}", shell_quoted(shim), shell_quoted(&table));
         // Backticks and `$` in the rule are meant to stay text.
         Script {

@@ -8,7 +8,7 @@ use crate::audit::Scope;
 use crate::environment::Environment;
 use crate::git::Repository;
 use crate::paths;
-use crate::policy::{Policy, Reason};
+use crate::policy::{Policy, PolicyFile, Reason};
 use crate::settings::{self, Target};
 
 /// More gaps than this in one file are counted, not listed.
@@ -50,6 +50,10 @@ pub fn repository(repository: &Repository) -> Check {
     let home = repository.env().home();
     let policy = match Policy::load(repository) {
         Ok(Some(policy)) => policy,
+        Ok(None) if is_listed_as_unmanaged(repository) => {
+            let message = "This repository is listed as unmanaged in your policy, so no git rule applies in it";
+            return Check::fault(message, "to guard it, run `gitflow-hooks init`").softened();
+        }
         Ok(None) => {
             let message = "This repository is not managed, so no git rule applies in it";
             return Check::fault(message, "run `gitflow-hooks init`").softened();
@@ -64,4 +68,9 @@ pub fn repository(repository: &Repository) -> Check {
     };
     let rules = policy.model.map_or("base rules".to_owned(), |model| model.to_string());
     Check::good(format!("This repository is managed through {reason} ({rules})"))
+}
+
+fn is_listed_as_unmanaged(repository: &Repository) -> bool {
+    let env = repository.env();
+    matches!(PolicyFile::of_user(env), Ok(Some(user)) if user.leaves_alone(repository.home(), env.home()))
 }

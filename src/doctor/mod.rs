@@ -5,6 +5,7 @@
 mod client;
 mod coverage;
 mod diagnosis;
+mod directives;
 mod layers;
 mod silence;
 mod smoke;
@@ -42,11 +43,13 @@ pub struct Doctor<'a> {
 
 /// What trying the hooks showed.
 #[derive(Default)]
-struct Tried {
+struct Tried<'a> {
     /// What is wrong with the shim and the program.
     setup: Vec<Check>,
     /// How the hooks behaved.
     probes: Vec<Check>,
+    /// Hooks that behaved well, through which more can be tried.
+    working: Option<Trial<'a>>,
 }
 
 impl Doctor<'_> {
@@ -70,8 +73,10 @@ impl Doctor<'_> {
         }
         checks.extend(silence::checks(&layers, self.env));
         checks.extend(repository.as_ref().map(coverage::repository));
-        let Tried { setup, probes } = self.try_hooks(&installed, &layers, &folder)?;
+        let client = Client::new(self.env, &folder, silence::trusted_path(&layers))?;
+        let Tried { setup, probes, working } = self.try_hooks(&client, &installed, &folder)?;
         checks.extend(setup.into_iter().chain(probes));
+        checks.extend(directives::checks(self.env, &folder, working.as_ref())?);
         // A broken policy file is met on more than one path.
         let mut seen = std::collections::HashSet::new();
         checks.retain(|check| seen.insert(check.message.clone()));
@@ -88,7 +93,8 @@ impl Doctor<'_> {
         let (layers, mut checks) = self.read(files, &folder);
         checks.extend(silence::checks(&layers, self.env));
         let installed: Vec<&Layer> = layers.iter().filter(|layer| layer.scope == target.scope).collect();
-        let Tried { setup, probes } = self.try_hooks(&installed, &layers, &folder)?;
+        let client = Client::new(self.env, &folder, silence::trusted_path(&layers))?;
+        let Tried { setup, probes, .. } = self.try_hooks(&client, &installed, &folder)?;
         Ok(Diagnosis { checks: checks.into_iter().chain(setup).map(Check::softened).chain(probes).collect() })
     }
 
@@ -108,13 +114,17 @@ impl Doctor<'_> {
         (layers, problems)
     }
 
-    /// Runs the hooks of the `installed` ones among `layers`, for a session started in `project`.
-    fn try_hooks(&self, installed: &[&Layer], layers: &[Layer], project: &Path) -> Result<Tried, DoctorError> {
-        let client = Client::new(self.env, project, silence::trusted_path(layers))?;
-        let (mut tried, mut working) = (Tried::default(), None);
+    /// Runs the hooks of the `installed` layers, for a session started in `project`.
+    fn try_hooks<'a>(
+        &'a self,
+        client: &'a Client,
+        installed: &[&'a Layer],
+        project: &'a Path,
+    ) -> Result<Tried<'a>, DoctorError> {
+        let mut tried = Tried::default();
         for &layer in installed {
             let Some(guard) = layer.guard() else { continue };
-            let trial = Trial { client: &client, layer, guard, env: self.env, project, program: self.program };
+            let trial = Trial { client, layer, guard, env: self.env, project, program: self.program };
             let shim_faults = trial.shim_faults();
             let has_foreign_shim = layer.scope.is_in_repository() && !shim_faults.is_empty();
             tried.setup.extend(shim_faults);
@@ -125,13 +135,12 @@ impl Doctor<'_> {
             } else if !has_foreign_shim {
                 let (program_fault, probe) = (trial.program_fault()?, trial.probe()?);
                 if program_fault.is_none() && probe.health == Health::Good {
-                    working = Some(trial);
+                    tried.working = Some(trial);
                 }
                 tried.setup.extend(program_fault);
                 tried.probes.push(probe);
             }
         }
-        let _ = working;
         Ok(tried)
     }
 }

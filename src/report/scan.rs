@@ -1,12 +1,10 @@
 //! The table of directives.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{CAUTION, FAINT, HINT, STRONG, paint};
-use crate::directive::{Directive, Scan, Source};
+use crate::directive::{Directive, FindError, Scan, Source};
 use crate::policy::custom::CustomRule;
 use crate::policy::{Level, Origin};
 use crate::text::{printable, shortened};
@@ -34,7 +32,7 @@ pub fn table(scan: &Scan, width: Option<usize>) -> String {
         let reason = printable(&shortened(&skip.reason, 2 * MOST_SKIPPED_TEXT));
         format!(
             "  {}{GAP}{text}\n    {} {reason}{}",
-            paint(FAINT, place(scan, &skip.origin)),
+            paint(FAINT, scan.place(&skip.origin)),
             paint(CAUTION, "why:"),
             wording.unwrap_or_default()
         )
@@ -42,6 +40,11 @@ pub fn table(scan: &Scan, width: Option<usize>) -> String {
     parts.extend((!skipped.is_empty()).then(|| entries.collect::<Vec<_>>().join("\n")));
     parts.extend(unread(scan));
     parts.join("\n\n")
+}
+
+/// That the rules cannot be listed.
+pub fn unreadable(error: &FindError) -> String {
+    format!("{} {}", paint(CAUTION, "The @enforced rules cannot be listed:"), printable(&error.to_string()))
 }
 
 /// The untagged rules that would be enforced if they were tagged.
@@ -53,12 +56,7 @@ pub fn taggable(scan: &Scan, found: &[(&Source, Directive)], width: Option<usize
 
 /// One line to pick a directive by.
 pub fn choice(scan: &Scan, source: &Source, directive: &Directive) -> String {
-    format!("{}{GAP}{}", place(scan, &source.origin(directive.line)), printable(&shortened(&directive.text, 70)))
-}
-
-/// `path` from the scanned folder.
-pub fn shown(scan: &Scan, path: &Path) -> String {
-    printable(&path.strip_prefix(&scan.folder).unwrap_or(path).to_string_lossy())
+    format!("{}{GAP}{}", scan.place(&source.origin(directive.line)), printable(&shortened(&directive.text, 70)))
 }
 
 /// All of a scan, for tools.
@@ -66,13 +64,13 @@ pub fn json(scan: &Scan, taggable: &[(&Source, Directive)]) -> Value {
     let entry = |source: &Source, directive: &Directive| {
         let rule = |rule: &CustomRule| json!({ "type": rule.rule_type(), "checks": rule.checks(), "rule": rule });
         let rules: Vec<Value> = directive.rules.iter().map(rule).collect();
-        json!({ "file": shown(scan, &source.path), "line": directive.line, "text": directive.text, "rules": rules })
+        json!({ "file": scan.shown(&source.path), "line": directive.line, "text": directive.text, "rules": rules })
     };
     let enforced = scan.directives().filter(|(_, directive)| !directive.rules.is_empty());
     let skipped = scan.not_understood().into_iter().filter_map(|skip| {
         let Origin::File { path, line } = &skip.origin else { return None };
         Some(json!({
-            "file": shown(scan, path), "line": line, "text": skip.text,
+            "file": scan.shown(path), "line": line, "text": skip.text,
             "reason": skip.reason, "wording": skip.wording, "failure": skip.tagged_itself,
         }))
     });
@@ -81,7 +79,7 @@ pub fn json(scan: &Scan, taggable: &[(&Source, Directive)]) -> Value {
         "enforced": enforced.map(|(source, directive)| entry(source, directive)).collect::<Vec<_>>(),
         "skipped": skipped.collect::<Vec<_>>(),
         "taggable": taggable.iter().map(|(source, directive)| entry(source, directive)).collect::<Vec<_>>(),
-        "unread": scan.unread.iter().map(|file| json!({ "file": shown(scan, &file.path), "reason": file.reason })).collect::<Vec<_>>(),
+        "unread": scan.unread.iter().map(|file| json!({ "file": scan.shown(&file.path), "reason": file.reason })).collect::<Vec<_>>(),
     })
 }
 
@@ -89,16 +87,9 @@ fn unread(scan: &Scan) -> Option<String> {
     let lines: Vec<String> = scan
         .unread
         .iter()
-        .map(|file| format!("{} {}: {}", paint(CAUTION, "Not read:"), shown(scan, &file.path), file.reason))
+        .map(|file| format!("{} {}: {}", paint(CAUTION, "Not read:"), scan.shown(&file.path), file.reason))
         .collect();
     (!lines.is_empty()).then(|| lines.join("\n"))
-}
-
-fn place(scan: &Scan, origin: &Origin) -> String {
-    match origin {
-        Origin::File { path, line } => format!("{}:{line}", shown(scan, path)),
-        Origin::BuiltIn => origin.to_string(),
-    }
 }
 
 fn rules(scan: &Scan, directives: &[(&Source, &Directive)], width: Option<usize>) -> String {
@@ -107,7 +98,7 @@ fn rules(scan: &Scan, directives: &[(&Source, &Directive)], width: Option<usize>
         let mut shared = [
             (index + 1).to_string(),
             printable(&shortened(&directive.text, 300)),
-            place(scan, &source.origin(directive.line)),
+            scan.place(&source.origin(directive.line)),
         ];
         for rule in &directive.rules {
             let [number, text, place] = std::mem::take(&mut shared);

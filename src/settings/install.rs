@@ -13,11 +13,12 @@ use super::item::{Item, List};
 use super::manifest::USER_POLICY;
 use super::ownership::{Claim, Ownership};
 use super::plan::{Change, Note, Plan, Role};
-use super::scripts::{Script, Scripts};
+use super::scripts::Scripts;
 use super::seal::{self, Syntax};
 use super::selection::Selection;
 use super::{SettingsError, Target, shim};
 use crate::audit::{self, Scope};
+use crate::directive::Scan;
 use crate::environment::Environment;
 use crate::platform::Mode;
 use crate::policy::starter;
@@ -28,8 +29,8 @@ pub struct Install<'a> {
     pub target: &'a Target,
     /// Where the program is.
     pub program: &'a Path,
-    /// The per-rule scripts that the project should have. `None` leaves those that it has alone.
-    pub per_rule: Option<&'a [Script]>,
+    /// The rules that the project should have a script each for. `None` leaves the scripts that it has alone.
+    pub per_rule: Option<&'a Scan>,
 }
 
 impl Install<'_> {

@@ -10,36 +10,26 @@ use super::manifest::{Event, HOOKS};
 use super::plan::Plan;
 use super::seal::{self, Standing, Syntax};
 use super::{SettingsError, Target};
-
-/// One rule's script.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Script {
-    /// Its file name in `.claude/hooks/`.
-    pub name: String,
-    pub text: String,
-    /// Whether it must also see the calls that have run.
-    pub records: bool,
-}
+use crate::directive::Scan;
+use crate::directive::script::{self, Script};
 
 /// The scripts that a project has, and those that it should have.
 pub struct Scripts<'a> {
     target: &'a Target,
     pub present: Vec<Companion>,
     /// `None` when the install is not about them.
-    wanted: Option<Vec<(Companion, &'a Script)>>,
+    wanted: Option<Vec<(Companion, Script)>>,
     edited: HashSet<PathBuf>,
 }
 
 impl<'a> Scripts<'a> {
-    pub fn new(
-        target: &'a Target,
-        shim: Option<&Companion>,
-        wanted: Option<&'a [Script]>,
-    ) -> Result<Self, SettingsError> {
-        let place = |script: &'a Script| {
-            Companion::script(target, &script.name).map(|place| Some((place?, script))).transpose()
-        };
-        let wanted = wanted.map(|scripts| scripts.iter().filter_map(place).collect()).transpose()?;
+    /// With `rules`, the project should have a script for each of them.
+    pub fn new(target: &'a Target, shim: Option<&Companion>, rules: Option<&Scan>) -> Result<Self, SettingsError> {
+        let shim_name = shim.and_then(|shim| shim.path.file_name()).unwrap_or_default().to_string_lossy();
+        let place =
+            |script: Script| Companion::script(target, &script.name).map(|place| Some((place?, script))).transpose();
+        let wanted = rules.map(|scan| script::scripts(scan, &shim_name).into_iter().filter_map(place).collect());
+        let wanted = wanted.transpose()?;
         let present = Companion::scripts(target, shim)?;
         let edited = present.iter().filter(|script| script.standing == Some(Standing::Edited));
         Ok(Self { target, edited: edited.map(|script| script.path.clone()).collect(), present, wanted })

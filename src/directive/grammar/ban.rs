@@ -175,7 +175,7 @@ impl Ban {
         let mut add = |target: &mut Target| {
             match target {
                 Target::Files { paths, .. } | Target::Content { paths, .. } => {
-                    paths.except.extend(meaning::paths(object)?.any)
+                    paths.except.extend(meaning::paths(object)?.any);
                 }
                 Target::Branches { names, .. } => names.except.extend(meaning::branches(object)?),
                 Target::Tools(tools) => tools.except.push(literal?.tool()?),
@@ -271,7 +271,7 @@ fn prerequisite(deed: &Deed, can_go_stale: bool) -> Option<Prerequisite> {
             Target::Commands(commands) => found.run.extend(commands.any.iter().cloned()),
             Target::Tools(tools) => found.tool.extend(tools.any.iter().cloned()),
             Target::Files { paths, uses } if uses == &[FileUse::Read] && paths.any != [PathPattern::from("./")] => {
-                found.read.extend(paths.any.iter().cloned())
+                found.read.extend(paths.any.iter().cloned());
             }
             Target::Files { .. } | Target::Branches { .. } | Target::Content { .. } => return None,
         }

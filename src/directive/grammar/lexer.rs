@@ -62,7 +62,7 @@ fn is_symbol(c: char) -> bool {
     !c.is_ascii() && !c.is_alphanumeric()
 }
 
-impl<'a> Lexer<'a> {
+impl Lexer<'_> {
     /// Adds a token and gives its end.
     fn push(&mut self, kind: Kind, start: usize, end: usize) -> usize {
         let text = &self.text[start..end];

@@ -42,7 +42,7 @@ impl Literal<'_> {
         is_listed
             || is_file_name
             || is(self.first_word(), Class::Program)
-            || is_dotted && (text.starts_with(char::is_lowercase) || !text.ends_with(".js"))
+            || is_dotted && (text.starts_with(char::is_lowercase) || self.extension() != Some("js"))
             || text.len() > 1 && (text.contains(['/', '*', '(', '_']) || text.starts_with(['-', '@', '<']))
             || text.starts_with(char::is_lowercase) && text.contains(char::is_uppercase) && text.len() > "macOS".len()
             || self.noun.is_some() && (self.tool().is_some() || is(text, Class::Keyword))
@@ -60,7 +60,11 @@ impl Literal<'_> {
         let is_code = self.text.split_once('.').is_some_and(|(receiver, member)| {
             is(receiver, Class::Receiver) && matches!(member, "log" | "env" | "map" | "config" | "key" | "meta" | "*")
         });
-        !is_code && self.text.rsplit_once('.').is_some_and(|(_, extension)| is(extension, Class::Extension))
+        !is_code && self.extension().is_some_and(|extension| is(extension, Class::Extension))
+    }
+
+    fn extension(&self) -> Option<&str> {
+        self.text.rsplit_once('.').map(|(_, extension)| extension)
     }
 
     /// Whether it can only be a path.
@@ -167,9 +171,9 @@ impl Literal<'_> {
     /// Whether it is a command even where the verb does not say so.
     pub fn looks_like_command(&self) -> bool {
         let first = self.first_word();
-        let is_script = first.starts_with("./") && !first.ends_with('/') && !self.has_extension()
-            || first.rsplit('.').next() == Some("sh") && !first.starts_with(['.', '*'])
-            || first.starts_with("./") && first.ends_with(".sh");
+        let is_local = first.starts_with("./") && !first.ends_with('/');
+        let is_shell_script = first.rsplit('.').next() == Some("sh") && (is_local || !first.starts_with(['.', '*']));
+        let is_script = is_shell_script || is_local && !self.has_extension();
         let is_wordy = |word: &str| {
             word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-_./".contains(&byte))
         };

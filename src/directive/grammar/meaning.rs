@@ -17,13 +17,12 @@ pub fn targets(verb: Verb, object: &Object, earlier: Option<&CommandPattern>) ->
         }
         What::Named(thing) => of_thing(verb, object, thing),
         What::Language(_) if matches!(verb, Verb::Use | Verb::Write | Verb::Implied) => on_files(Verb::Create, object),
-        What::Language(_) => on_files(verb, object),
         What::Anything
             if matches!(verb, Verb::Commit | Verb::Push | Verb::Implied | Verb::Use) && object.age != Age::New =>
         {
             None
         }
-        What::Anything => on_files(verb, object),
+        What::Language(_) | What::Anything => on_files(verb, object),
         What::Unknown => None,
     };
     found.ok_or_else(|| Miss::Object(object.text.to_owned()))

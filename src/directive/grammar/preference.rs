@@ -9,7 +9,7 @@ use super::miss::Miss;
 use super::object::{Age, Object, What, objects};
 use super::prohibition::Reading;
 use super::tail::{finish, places};
-use super::verb::{Verb, verb};
+use super::verb::{Verb, sees_verb, verb};
 use super::vocabulary::{self, Class, Form};
 use crate::policy::Level;
 use crate::policy::custom::{Selection, Target, TextPattern};
@@ -27,7 +27,7 @@ pub fn contrast(cursor: &mut Cursor, is_tagged_itself: bool) -> Reading {
     }
     // What is wanted needs no name, but a limit on it ("for money") would be one on the ban too.
     let mut limit = None;
-    while !cursor.sees(Class::InsteadOf) && !(prefers && cursor.sees(Class::Over)) {
+    while !(cursor.sees(Class::InsteadOf) || prefers && cursor.sees(Class::Over)) {
         if cursor.eat_any(&[Class::Purpose, Class::Filler]).is_some() {
             continue;
         }
@@ -46,7 +46,12 @@ pub fn contrast(cursor: &mut Cursor, is_tagged_itself: bool) -> Reading {
     {
         return None;
     }
+    let is_order = cursor.sees(Class::Never);
     cursor.eat_any(&[Class::InsteadOf, Class::Over]);
+    // So is "never edit" after "`dist/` —".
+    if is_order && verb.is_none() && sees_verb(*cursor, &[Form::Base]) {
+        return None;
+    }
     if let Some(limit) = limit {
         return Some(Err(Miss::Condition(limit.to_owned())));
     }

@@ -258,12 +258,11 @@ impl<'a> Walk<'a> {
             Some(Ok(mut ban)) => {
                 self.found.sounds_like_rule = true;
                 let is_placed = context.place.as_ref().is_none_or(|place| ban.limit_to(place).is_some());
-                match context.condition.or((!is_placed).then(|| start.upcoming())) {
-                    Some(condition) => self.found.misses.push(Miss::Condition(condition.to_owned())),
-                    None => {
-                        self.found.misses.append(&mut ban.misses);
-                        self.found.bans.push((sentence, ban));
-                    }
+                if let Some(condition) = context.condition.or((!is_placed).then(|| start.upcoming())) {
+                    self.found.misses.push(Miss::Condition(condition.to_owned()));
+                } else {
+                    self.found.misses.append(&mut ban.misses);
+                    self.found.bans.push((sentence, ban));
                 }
                 self.advice_within(start, ahead);
                 self.cursor = ahead;

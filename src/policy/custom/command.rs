@@ -221,12 +221,12 @@ impl Comparison<'_> {
                 return true;
             }
             let is_subcommand = in_order && index == 0 && !wanted.may_be_value(0) && !glob.contains(['/', '.']);
-            for at in next..given.operands.len() {
-                if self.is_operand(glob, given.operands[at]) {
+            for (at, operand) in given.operands.iter().enumerate().skip(next) {
+                if self.is_operand(glob, operand) {
                     next = if in_order { at + 1 } else { 0 };
                     return true;
                 }
-                if is_subcommand && !given.may_be_value(at) && !given.operands[at].starts_with('+') {
+                if is_subcommand && !given.may_be_value(at) && !operand.starts_with('+') {
                     break;
                 }
             }

@@ -3,6 +3,7 @@
 mod command;
 mod coverage;
 mod describe;
+mod list;
 mod path;
 mod placed;
 mod programs;

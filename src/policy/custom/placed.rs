@@ -32,7 +32,7 @@ impl Placed {
 
     /// The rule that a per-rule script hands over: one `[[rule]]` table, perhaps under a `# file:line` comment.
     pub fn from_script(toml: &str, env: &Environment, cwd: &Path) -> Result<Self, PolicyError> {
-        let folder = env.project_dir().unwrap_or_else(|| cwd.to_owned());
+        let folder = crate::paths::resolved(env.project_dir().as_deref().unwrap_or(cwd));
         let file = PolicyFile::parse(Path::new("--rule"), toml)?;
         let Ok([mut placed]) = <[Self; 1]>::try_from(Self::all_of(&file, Base::Folder(folder.clone()))) else {
             return Err(PolicyError { path: file.path, line: 1, message: "give exactly one [[rule]]".to_owned() });

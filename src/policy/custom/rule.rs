@@ -6,6 +6,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::list::{allow_strings, one_or_many};
 use super::table::RuleTable;
 use super::{CommandPattern, PathPattern, PathSet, Texts};
 use crate::policy::Level;
@@ -84,15 +85,16 @@ pub enum BranchUse {
 /// What must have succeeded earlier in the session. Any one entry is enough.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(transform = allow_strings)]
 pub struct Prerequisite {
     /// Commands.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
     pub run: Vec<CommandPattern>,
     /// Tools, by name or glob.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
     pub tool: Vec<Name>,
     /// Files to have read.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
     pub read: Vec<PathPattern>,
     /// Whether an edit to the project since then means that it must be done again.
     #[serde(skip_serializing_if = "std::ops::Not::not")]

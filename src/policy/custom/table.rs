@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::list::{allow_strings, one_or_many};
 use super::{
     BranchUse, CommandPattern, CustomRule, Example, FileUse, Name, PathPattern, PathSet, Prerequisite, Selection,
     Target, TextPattern, Texts,
@@ -12,6 +13,7 @@ use crate::policy::Level;
 /// A rule of your own. It names one of `run`, `tool`, `paths` and `branches`, or `text`, `regex` or `import`.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(transform = allow_strings)]
 pub struct RuleTable {
     /// What refusals and the log call the rule. Its type, by default.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -22,46 +24,46 @@ pub struct RuleTable {
     #[serde(skip_serializing_if = "Option::is_none")]
     level: Option<Level>,
     /// Commands, such as `rm -rf`. Options match in any order and spelling. With `branches`, the commands that count.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
     run: Vec<CommandPattern>,
     /// Tools, by name or glob, such as `mcp__github__*`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
     tool: Vec<Name>,
     /// Branches, by name or glob.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
     branches: Vec<Name>,
     /// Text that a call may not add to a file.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
     text: Vec<String>,
     /// Regular expressions that no added line may match.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
     regex: Vec<String>,
     /// Modules that a call may not add an import of.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
     import: Vec<String>,
     /// Whether `text`, `regex` and `import` pass inside comments and strings.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     code_only: bool,
     /// Files and folders, written as in .gitignore. With `text` or `regex`, where they are banned.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
     paths: Vec<PathPattern>,
     /// Narrows `paths` to those that also match one of these.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
     within: Vec<PathPattern>,
     /// What may not be done to `paths` (`write` by default) or to `branches` (`commit` and `push` by default).
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
     on: Vec<Use>,
     /// The commands, tools, branches or paths that the rule leaves alone.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
     except: Vec<String>,
     /// Allows the call once this has been done.
     #[serde(skip_serializing_if = "Option::is_none")]
     after: Option<Prerequisite>,
     /// Calls that the rule must stop, which `check` tries.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
     stops: Vec<Example>,
     /// Calls that the rule must pass, which `check` tries.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
     passes: Vec<Example>,
 }
 
@@ -239,6 +241,7 @@ mod tests {
             "paths = ['*.js']\nwithin = ['src/']\non = ['read', 'write']",
             "branches = ['main']\non = ['push']\nrun = ['git push -f']",
             "text = ['a']\nregex = ['b+']\ncode-only = true\nexcept = ['x/']",
+            "run = 'git push'\nafter.run = 'make'\nstops = 'git push'",
             "run = ['git commit']\nafter = { run = ['make'], fresh = true }",
         ] {
             let rule: CustomRule = toml::from_str(&format!("message = 'm'\n{keys}")).unwrap();

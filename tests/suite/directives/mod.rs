@@ -1,1 +1,3 @@
 //! Rules written in Markdown and in policy files.
+
+mod cases;
