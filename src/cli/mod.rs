@@ -27,7 +27,7 @@ pub use self::error::Status;
 use self::ui::Ui;
 use crate::environment::{Environment, PROGRAM};
 use crate::git::Repository;
-use crate::platform;
+use crate::{platform, text};
 
 /// Git-flow guard rails for Claude Code
 #[derive(Debug, Parser)]
@@ -76,6 +76,7 @@ enum Command {
 
 /// Runs the command line `args`, which starts with the program's name.
 pub fn main(args: &[OsString]) -> Status {
+    platform::on_panic(|cause| Some(format!("{PROGRAM}: {}", text::printable(cause))));
     let env = Environment::current();
     let Some((program, rest)) = args.split_first() else { return Status::Failed };
     // These run for every tool call or git command, so they do without clap.
@@ -97,7 +98,7 @@ fn parse_and_run(args: &[OsString], env: &Environment) -> Status {
         Err(error) => return show_usage(&error, &Ui::new(color_in(args))),
     };
     let ui = &Ui::new(cli.color);
-    let run = || match &cli.command {
+    let result = match &cli.command {
         Command::Install(args) => install::run(args, env, ui),
         Command::Uninstall(args) => uninstall::run(args, env, ui),
         Command::Init(args) => init::run(args, env, ui),
@@ -116,8 +117,7 @@ fn parse_and_run(args: &[OsString], env: &Environment) -> Status {
         Command::Man(_) => generate::man(ui),
         Command::Schema(_) => generate::schema(ui),
     };
-    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(run));
-    result.map_or(Status::Failed, |result| result.unwrap_or_else(|error| ui.fail(&error)))
+    result.unwrap_or_else(|error| ui.fail(&error))
 }
 
 /// Prints the help, the version or a slip in the arguments.

@@ -1,6 +1,7 @@
 //! The events that `guard` is registered for.
 
-use std::panic::{self, AssertUnwindSafe};
+use std::fmt::Display;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{Event, Payload, Reply};
@@ -18,25 +19,40 @@ const DEADLINE: Duration = Duration::from_secs(8);
 /// Answers the event on standard input, by every rule in force or else by the one `[[rule]]` table in `rule`.
 pub fn guard(env: &Environment, rule: Option<&str>) -> Reply {
     platform::fail_closed(DEADLINE);
-    panic::set_hook(Box::new(|_| {}));
     let (payload, fault) = match Payload::read() {
         Ok(payload) => (payload, None),
-        Err(error) => (Payload::default(), Some(error.to_string())),
+        Err(error) => (Payload::default(), Some(error)),
     };
-    let refuse =
-        |fault: String| if payload.event == Event::PreToolUse { Reply::cannot_check(fault) } else { Reply::Silent };
-    let folder = payload.folder(env);
-    let only = match rule.map(|table| Placed::from_script(table, env, &folder)).transpose() {
+    let stakes =
+        Stakes { env: env.clone(), folder: payload.folder(env), event: payload.event, has_own_rule: rule.is_some() };
+    if let Some(fault) = fault {
+        return stakes.reply_to(fault);
+    }
+    let only = match rule.map(|table| Placed::from_script(table, env, &stakes.folder)).transpose() {
         Ok(only) => only,
-        Err(error) => return refuse(error.to_string()),
+        Err(error) => return stakes.reply_to(error),
     };
-    let guard =
-        || Guard::new(env, &folder, Reach::Managed).in_session(payload.session_id.as_deref()).by_only(only.clone());
-    let answered = || panic::catch_unwind(AssertUnwindSafe(|| answer(&payload, guard(), env))).map_err(panic_text);
-    fault.map_or_else(answered, Err).unwrap_or_else(|fault| {
-        let has_rules = panic::catch_unwind(AssertUnwindSafe(|| guard().has_rules())).unwrap_or(true);
-        if has_rules { refuse(fault) } else { Reply::Silent }
-    })
+    let guard = Guard::new(env, &stakes.folder, Reach::Managed).in_session(payload.session_id.as_deref()).by_only(only);
+    platform::on_panic(move |cause| match stakes.reply_to(cause) {
+        Reply::Refuse(line) => Some(line),
+        Reply::Silent | Reply::Inform(_) | Reply::Stop { .. } => None,
+    });
+    answer(&payload, guard, env)
+}
+
+/// What decides whether an event that cannot be judged must be blocked.
+struct Stakes {
+    env: Environment,
+    folder: PathBuf,
+    event: Event,
+    has_own_rule: bool,
+}
+
+impl Stakes {
+    fn reply_to(&self, fault: impl Display) -> Reply {
+        let has_rules = || self.has_own_rule || Guard::new(&self.env, &self.folder, Reach::Managed).has_rules();
+        if self.event == Event::PreToolUse && has_rules() { Reply::cannot_check(fault) } else { Reply::Silent }
+    }
 }
 
 fn answer(payload: &Payload, guard: Guard, env: &Environment) -> Reply {
@@ -77,10 +93,4 @@ fn ending(payload: &Payload) -> Ending {
     } else {
         Ending::Succeeded
     }
-}
-
-#[expect(clippy::needless_pass_by_value, reason = "it is a `map_err` function")]
-fn panic_text(panic: Box<dyn std::any::Any + Send>) -> String {
-    let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-    format!("an internal failure ({})", message.unwrap_or("a panic"))
 }

@@ -8,5 +8,6 @@ pub use files::{
     private_file, symlink,
 };
 pub use process::{
-    arguments, exec, fail_closed, has_input, prepare_streams, read_stdin, restore_cursor_on_interrupt, write_stdout,
+    arguments, exec, fail_closed, has_input, on_panic, prepare_streams, read_stdin, restore_cursor_on_interrupt,
+    write_stdout,
 };

@@ -66,6 +66,21 @@ pub fn fail_closed(deadline: Duration) {
     }
 }
 
+/// From now on a panic ends the process: with status 2 and the line that `refusal` makes of its cause, or else with 0.
+pub fn on_panic(refusal: impl Fn(&str) -> Option<String> + Send + Sync + 'static) {
+    std::panic::set_hook(Box::new(move |panic| {
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        let cause = format!("an internal failure at {place}: {}", panic.payload_as_str().unwrap_or("a panic"));
+        let status = refusal(&cause).map_or(0, |line| {
+            // The status refuses even with stderr gone.
+            let _ = stream(libc::STDERR_FILENO).write_all(format!("{line}\n").as_bytes());
+            2
+        });
+        // SAFETY: it takes no pointer, and does not return.
+        unsafe { libc::_exit(status) }
+    }));
+}
+
 /// Shows the cursor again if Ctrl-C ends the process while a prompt has hidden it.
 pub fn restore_cursor_on_interrupt() {
     extern "C" fn restore(signal: c_int) {

@@ -38,6 +38,6 @@ pub fn assert_generated(path: &str, text: &str) {
         std::fs::write(&file, text).unwrap();
     }
     let committed = std::fs::read_to_string(file).unwrap();
-    let diff = similar::TextDiff::from_lines(&committed, text).unified_diff().to_string();
+    let diff = similar::TextDiff::from_lines(committed.as_str(), text).unified_diff().to_string();
     assert!(diff.is_empty(), "{path} is out of date; run the tests with INSTA_UPDATE=always\n{diff}");
 }
