@@ -11,6 +11,7 @@ use crate::environment::Environment;
 use crate::git::{self, Branch, GitError, Head, Repository, View};
 use crate::guard::{Guard, GuardError};
 use crate::policy::{Level, Model, RuleId};
+use crate::rules::custom::Rulebook;
 use crate::rules::{Finding, Governed, Reach, RuleName, custom};
 use crate::state::overrides;
 use crate::trace::Door;
@@ -93,7 +94,7 @@ impl Overview {
 
     fn add_written_rules(&mut self, guard: &Guard) -> Result<(), GuardError> {
         let jurisdiction = guard.jurisdiction();
-        self.rules += custom::around(jurisdiction)?.iter().filter(|placed| placed.rule.level != Level::Off).count();
+        self.rules += Rulebook::around(jurisdiction)?.iter().filter(|placed| placed.rule.level != Level::Off).count();
         let scan = Scan::of(&jurisdiction.repositories.env, &jurisdiction.cwd).map_err(custom::Error::from)?;
         // Most of a tagged section is guidance that no hook can decide, which `scan` lists.
         let missed = scan.not_understood().into_iter().filter(|missed| missed.tagged_itself);

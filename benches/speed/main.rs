@@ -35,11 +35,11 @@ fn main() {
 
 fn guard_table(base: &Sandbox, timer: &Timer) {
     let rippy = std::env::var_os("RIPPY");
-    let (user_only, untagged, tagged) = (base.fork(), base.fork(), base.fork());
+    let [user_only, untagged, tagged] = std::array::from_fn(|_| base.fork());
     user_only.sh("project", "git rm -q .gitflow-hooks.toml; git commit -qm 'No policy'");
     untagged.write("project/CLAUDE.md", inputs::claude_md(10_000, 0));
     tagged.write("project/CLAUDE.md", inputs::claude_md(10_000, 20));
-    let bash = |command: &str| ("Bash", json!({ "command": command }));
+    let shell = |command: &str| ("Bash", json!({ "command": command }));
     let file = "{root}/project/src/app.py";
     let edit = ("Edit", json!({"file_path": file, "old_string": "print(1)", "new_string": "print(0)"}));
     let heredoc =
@@ -47,12 +47,12 @@ fn guard_table(base: &Sandbox, timer: &Timer) {
     let rows = [
         ("Read", base, "project", ("Read", json!({ "file_path": file }))),
         ("Edit", base, "project", edit.clone()),
-        ("`ls -la`", base, "project", bash("ls -la")),
-        ("Commit and push, passed", base, "project", bash(COMMIT_AND_PUSH)),
-        ("Commit and push, denied", base, "other", bash(COMMIT_AND_PUSH)),
-        ("Commit and push, user policy only", &user_only, "project", bash(COMMIT_AND_PUSH)),
-        ("A ten-command line", base, "project", bash(TEN_COMMANDS)),
-        ("A 100 KB heredoc", base, "project", bash(&heredoc)),
+        ("`ls -la`", base, "project", shell("ls -la")),
+        ("Commit and push, passed", base, "project", shell(COMMIT_AND_PUSH)),
+        ("Commit and push, denied", base, "other", shell(COMMIT_AND_PUSH)),
+        ("Commit and push, user policy only", &user_only, "project", shell(COMMIT_AND_PUSH)),
+        ("A ten-command line", base, "project", shell(TEN_COMMANDS)),
+        ("A 100 KB heredoc", base, "project", shell(&heredoc)),
         ("Edit, 10 KB CLAUDE.md with no tag", &untagged, "project", edit.clone()),
         ("Edit, 10 KB CLAUDE.md with 20 rules", &tagged, "project", edit),
     ];

@@ -1,5 +1,6 @@
 //! A repository's refs, in either of git's formats.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -18,7 +19,8 @@ pub enum Target {
 
 #[derive(Debug)]
 pub(super) enum Refs {
-    Files(Box<gix_ref::file::Store>),
+    /// Loose and packed refs, with those that have been looked up.
+    Files(Box<gix_ref::file::Store>, RefCell<BTreeMap<String, Option<Target>>>),
     /// A reftable, which only git can read, listed once.
     Listed(BTreeMap<String, Target>),
 }
@@ -26,11 +28,12 @@ pub(super) enum Refs {
 impl Refs {
     pub fn files(git_dir: &Path, common_dir: &Path, object_format: Option<&str>) -> Self {
         let hash = if object_format == Some("sha256") { gix_hash::Kind::Sha256 } else { gix_hash::Kind::Sha1 };
-        Self::Files(Box::new(if git_dir == common_dir {
+        let store = if git_dir == common_dir {
             gix_ref::file::Store::at(git_dir.to_owned(), hash)
         } else {
             gix_ref::file::Store::for_linked_worktree(git_dir.to_owned(), common_dir.to_owned(), hash)
-        }))
+        };
+        Self::Files(Box::new(store), RefCell::default())
     }
 
     pub fn listed(git_dir: &Path, env: &Environment) -> Result<Self, GitError> {
@@ -54,16 +57,21 @@ impl Refs {
 
     /// The ref with exactly this full name.
     pub fn find(&self, name: &str) -> Result<Option<Target>, GitError> {
-        let store = match self {
+        let (store, known) = match self {
             Self::Listed(refs) => return Ok(refs.get(name).cloned()),
-            Self::Files(store) => store,
+            Self::Files(store, known) => (store, known),
         };
+        if let Some(target) = known.borrow().get(name) {
+            return Ok(target.clone());
+        }
         let Ok(valid) = <&gix_ref::PartialNameRef>::try_from(name) else { return Ok(None) };
         let found = store.try_find(valid).map_err(|error| GitError::unreadable(&store.git_dir().join(name), error))?;
-        Ok(found.filter(|found| found.name.as_bstr() == name).map(|found| match found.target {
+        let target = found.filter(|found| found.name.as_bstr() == name).map(|found| match found.target {
             gix_ref::Target::Object(id) => Target::Object(id.to_string()),
             gix_ref::Target::Symbolic(name) => Target::Symbolic(name.as_bstr().to_string()),
-        }))
+        });
+        known.borrow_mut().insert(name.to_owned(), target.clone());
+        Ok(target)
     }
 
     /// The full names of at most `most` refs below `prefix`, which ends with a slash.
@@ -72,7 +80,7 @@ impl Refs {
             Self::Listed(refs) => {
                 return Ok(refs.keys().filter(|name| name.starts_with(prefix)).take(most).cloned().collect());
             }
-            Self::Files(store) => store,
+            Self::Files(store, _) => store,
         };
         let broken = |error: &dyn std::fmt::Display| GitError::unreadable(&store.git_dir().join(prefix), error);
         let Ok(valid) = prefix.try_into() else { return Ok(Vec::new()) };

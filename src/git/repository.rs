@@ -17,6 +17,7 @@ pub struct Repository {
     env: Environment,
     config: OnceCell<Config>,
     refs: OnceCell<Refs>,
+    head: OnceCell<Option<Branch>>,
 }
 
 impl Repository {
@@ -63,6 +64,7 @@ impl Repository {
             env: env.clone(),
             config: OnceCell::new(),
             refs: OnceCell::new(),
+            head: OnceCell::new(),
         }))
     }
 
@@ -145,6 +147,10 @@ impl Repository {
 
     /// The branch that is checked out, or `None` on a detached HEAD.
     pub fn head(&self) -> Result<Option<Branch>, GitError> {
+        once(&self.head, || self.read_head()).cloned()
+    }
+
+    fn read_head(&self) -> Result<Option<Branch>, GitError> {
         // Read directly: the ref store needs the configuration, whose includes can depend on the branch.
         let head = self.state_file("HEAD")?.unwrap_or_default();
         Ok(match head.strip_prefix("ref:").map(str::trim_start) {

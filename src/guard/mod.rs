@@ -7,7 +7,6 @@ pub mod wrapper;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
-use std::slice;
 use std::time::SystemTime;
 
 use serde_json::{Value, json};
@@ -18,7 +17,7 @@ use crate::environment::Environment;
 use crate::git::Repositories;
 use crate::policy::custom::Placed;
 use crate::policy::{LayerError, Level, RuleId};
-use crate::rules::custom::{self, Call, Ending};
+use crate::rules::custom::{self, Call, Ending, Rulebook};
 use crate::rules::{self, Finding, Jurisdiction, Reach, self_protect};
 use crate::shell::Word;
 use crate::state::{log, overrides};
@@ -69,7 +68,7 @@ impl Guard {
     pub fn has_rules(&self) -> bool {
         self.only.is_some()
             || !matches!(self.jurisdiction.here(), Ok(None))
-            || !custom::around(&self.jurisdiction).is_ok_and(|rules| rules.is_empty())
+            || !Rulebook::around(&self.jurisdiction).is_ok_and(|rules| rules.is_empty())
     }
 
     /// Judges a tool call by every rule.
@@ -78,17 +77,15 @@ impl Guard {
             Err(_) if !self.has_rules() => return Ok(Verdict::default()),
             traced => traced?,
         };
-        let findings = self.findings(&trace)?;
-        Ok(self.verdict(trace, findings))
+        let rulebook = self.rulebook();
+        let findings = self.findings(&trace, &rulebook)?;
+        Ok(self.verdict(trace, findings, &rulebook))
     }
 
     /// Notes a finished tool call, for the rules that want one thing done before another.
     pub fn record(&self, tool: &str, input: &Value, ending: Ending) -> Result<(), GuardError> {
         let trace = self.tracer().in_hindsight().tool(tool, input, &self.jurisdiction.cwd)?;
-        Ok(match &self.only {
-            Some(rule) => custom::record_only(&self.call(&trace), slice::from_ref(rule), ending),
-            None => custom::record(&self.call(&trace), &self.jurisdiction, ending),
-        }?)
+        Ok(self.rulebook().record(&self.call(&trace), ending)?)
     }
 
     /// Judges a program that is about to start, by the built-in rules that `applies` picks.
@@ -103,13 +100,13 @@ impl Guard {
             traced => traced?,
         };
         let findings = rules::built_in(&trace, &self.jurisdiction)?.into_iter().filter(applies).collect();
-        Ok(self.verdict(trace, findings))
+        Ok(self.verdict(trace, findings, &self.rulebook()))
     }
 
     /// The names of the rules that a person can lift here.
     pub fn rule_names(&self) -> Result<Vec<String>, GuardError> {
         let written: BTreeSet<String> =
-            custom::around(&self.jurisdiction)?.iter().map(|placed| placed.rule.label()).collect();
+            Rulebook::around(&self.jurisdiction)?.iter().map(|placed| placed.rule.label()).collect();
         Ok(RuleId::iter().map(|rule| rule.to_string()).chain(written).collect())
     }
 
@@ -135,12 +132,16 @@ impl Guard {
         Tracer::new(&self.jurisdiction.repositories)
     }
 
-    fn findings(&self, trace: &Trace) -> Result<Vec<Finding>, GuardError> {
-        if let Some(rule) = &self.only {
-            return Ok(custom::judge_only(&self.call(trace), slice::from_ref(rule))?);
+    fn rulebook(&self) -> Rulebook<'_> {
+        Rulebook::new(&self.jurisdiction, self.only.clone())
+    }
+
+    fn findings(&self, trace: &Trace, rulebook: &Rulebook) -> Result<Vec<Finding>, GuardError> {
+        if self.only.is_some() {
+            return Ok(rulebook.judge(&self.call(trace))?);
         }
         let mut findings = rules::built_in(trace, &self.jurisdiction)?;
-        findings.append(&mut custom::judge(&self.call(trace), &self.jurisdiction)?);
+        findings.append(&mut rulebook.judge(&self.call(trace))?);
         findings.append(&mut self_protect::check(trace, self.env()));
         Ok(findings)
     }
@@ -149,7 +150,7 @@ impl Guard {
         Call { env: self.env(), cwd: &self.jurisdiction.cwd, session: self.session.as_deref(), trace }
     }
 
-    fn verdict(&self, trace: Trace, mut findings: Vec<Finding>) -> Verdict {
+    fn verdict(&self, trace: Trace, mut findings: Vec<Finding>, rulebook: &Rulebook) -> Verdict {
         let mut lifted = Vec::new();
         if !findings.is_empty() {
             // Overrides that cannot be read lift nothing.
@@ -166,15 +167,16 @@ impl Guard {
         let mut verdict = Verdict::new(trace, findings, lifted);
         for finding in verdict.decisive_mut() {
             // The line as a whole is refused, so a replacement has to pass from where the line starts.
-            finding.instead.take_if(|command| !self.passes(command));
+            finding.instead.take_if(|command| !self.passes(command, rulebook));
         }
         verdict
     }
 
-    fn passes(&self, command: &str) -> bool {
+    fn passes(&self, command: &str, rulebook: &Rulebook) -> bool {
         let traced = self.tracer().tool("Bash", &json!({ "command": command }), &self.jurisdiction.cwd);
         traced.is_ok_and(|trace| {
-            self.findings(&trace).is_ok_and(|findings| findings.iter().all(|finding| finding.level < Level::Ask))
+            self.findings(&trace, rulebook)
+                .is_ok_and(|findings| findings.iter().all(|finding| finding.level < Level::Ask))
         })
     }
 

@@ -23,7 +23,7 @@ pub fn assert_transcripts(sandbox: &Sandbox, page: &str) {
         let mut transcript = String::new();
         for command in block.lines().filter_map(|line| line.strip_prefix("$ ")) {
             let output = sandbox.sh("project", &format!("{{ {command}\n}} 2>&1 || true"));
-            transcript += &format!("$ {command}\n{}", output.replace("{root}", "~"));
+            transcript.extend(["$ ", command, "\n", &output.replace("{root}", "~")]);
         }
         let (shown, real) = (time.replace_all(block, "TIME"), time.replace_all(&transcript, "TIME"));
         assert!(shown == real, "the page shows\n{block}\nbut the program gives\n{transcript}");
