@@ -3,6 +3,8 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use anstyle::RgbColor;
+use anstyle_svg::{Term, WIN10_CONSOLE};
 use clap::CommandFactory;
 use gitflow_hooks::cli::Cli;
 use gitflow_hooks::limits::Limit;
@@ -45,8 +47,12 @@ fn the_picture_is_real_output() {
     sandbox.sh("project", "git switch -q develop");
     let banner = sandbox.run("project", &["--color=always", "banner"]).stdout;
     let refusal = sandbox.ask("project", CALL).reason;
-    let screen = format!("{banner}\n\x1b[1mBash\x1b[0m({CALL})\n\x1b[31m{refusal}\x1b[0m");
-    assert_generated("docs/session.svg", &anstyle_svg::Term::new().render_svg(&screen));
+    let screen = format!("{banner}\n\x1b[1mBash\x1b[0m({CALL})\n\x1b[91m{refusal}\x1b[0m");
+    let terminal = Term::new()
+        .palette(WIN10_CONSOLE)
+        .fg_color(RgbColor(255, 255, 255).into())
+        .bg_color(RgbColor(22, 27, 34).into());
+    assert_generated("docs/session.svg", &terminal.render_svg(&screen));
 }
 
 #[test]
