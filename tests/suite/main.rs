@@ -10,4 +10,5 @@ mod manners;
 mod manual;
 mod self_protect;
 mod settings;
+mod stored;
 mod support;
