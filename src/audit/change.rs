@@ -8,7 +8,7 @@ use super::{Kind, Scope, Spot, Weakening, auto_mode, hooks, lists, permissions, 
 /// What going from `before` to `after` weakens. A missing file is an empty object.
 pub fn weakenings(before: &Value, after: &Value, scope: Scope) -> Vec<Weakening> {
     match schema::fault(after) {
-        Some(fault) => Vec::from_iter(dropping(before, scope, &fault.cause, Spot::Pointer(fault.pointer))),
+        Some(fault) => Vec::from_iter(dropping(before, scope, ignored_for(&fault.cause), Spot::Pointer(fault.pointer))),
         None => compare(as_loaded(before), after, scope),
     }
 }
@@ -23,17 +23,25 @@ pub fn file_weakenings<'a>(before: &'a Parsed, after: &'a Parsed, scope: Scope) 
     match after {
         Ok(document) => Ok(weakenings(before, &document.value, scope)),
         Err(DocumentError::Syntax(flaw)) => {
-            Ok(Vec::from_iter(dropping(before, scope, &flaw.cause, Spot::Line(flaw.line))))
+            Ok(Vec::from_iter(dropping(before, scope, ignored_for(&flaw.cause), Spot::Line(flaw.line))))
         }
         Err(DocumentError::Encoding(flaw)) => Err(flaw),
     }
 }
 
-/// What is lost of `before` when the client ignores the file for `cause`, which stands at `spot` in the new version.
-fn dropping(before: &Value, scope: Scope, cause: &str, spot: Spot) -> Option<Weakening> {
+/// What deleting a file that held `before` weakens, as one finding.
+pub fn deletion(before: &Value, scope: Scope) -> Option<Weakening> {
+    dropping(before, scope, "the file is gone, with every rule and hook in it".to_owned(), Spot::Line(1))
+}
+
+fn ignored_for(cause: &str) -> String {
+    format!("Claude Code ignores the whole file, with every rule and hook in it: {cause}")
+}
+
+/// The loss of all of `before`, if it protected anything. The cause stands at `spot` in the new version.
+fn dropping(before: &Value, scope: Scope, message: String, spot: Spot) -> Option<Weakening> {
     let lost = compare(as_loaded(before), &Value::Null, scope);
     let witness = lost.iter().find_map(|weakening| weakening.witness.clone());
-    let message = format!("Claude Code ignores the whole file, with every rule and hook in it: {cause}");
     (!lost.is_empty()).then(|| Weakening { witness, spot, ..Weakening::added(Kind::FileDropped, "", message) })
 }
 

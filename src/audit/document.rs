@@ -36,7 +36,8 @@ pub struct Document {
     /// An object. Of two equal keys the last one counts, and an empty file is an empty object.
     pub value: Value,
     spans: HashMap<String, Range<usize>>,
-    secrets: Vec<Range<usize>>,
+    /// Each value that is not to be shown, with the JSON to show in its place.
+    secrets: Vec<(Range<usize>, String)>,
     duplicate: Option<Flaw>,
 }
 
@@ -108,12 +109,12 @@ impl Document {
         Flaw::at(&self.text, self.span(pointer).start, cause)
     }
 
-    /// The text, fit to show: the values in `env` and `headers` are masked, and every line keeps its number.
+    /// The text, fit to show: `env`, `headers` and the credentials in URLs are masked. Every line keeps its number.
     pub fn masked(&self) -> String {
         let mut masked = String::with_capacity(self.text.len());
         let mut copied = 0;
-        for secret in &self.secrets {
-            masked.extend([&self.text[copied..secret.start], MASK]);
+        for (secret, stand_in) in &self.secrets {
+            masked.extend([&self.text[copied..secret.start], stand_in]);
             copied = secret.end;
         }
         masked + &self.text[copied..]
@@ -168,7 +169,10 @@ impl Document {
                 }
             }
             ast::Value::StringLit(_) | ast::Value::NumberLit(_) if secret => {
-                self.secrets.push(node.start()..node.end());
+                self.secrets.push((node.start()..node.end(), MASK.to_owned()));
+            }
+            ast::Value::StringLit(url) if pointer.ends_with("/url") && url.value.contains(['@', '?']) => {
+                self.secrets.push((node.start()..node.end(), Value::from(without_credentials(&url.value)).to_string()));
             }
             ast::Value::StringLit(_)
             | ast::Value::NumberLit(_)
@@ -192,6 +196,15 @@ pub fn dotted(pointer: &str) -> String {
 /// The elements of the list at `pointer`, if there is one.
 pub fn list<'a>(settings: &'a Value, pointer: &str) -> &'a [Value] {
     settings.pointer(pointer).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+/// `url` with its login and its query masked.
+pub fn without_credentials(url: &str) -> String {
+    let (address, query) = url.split_once('?').map_or((url, ""), |(address, _)| (address, "?***"));
+    match address.split_once("://").and_then(|(scheme, rest)| Some((scheme, rest.rsplit_once('@')?.1))) {
+        Some((scheme, place)) => format!("{scheme}://***@{place}{query}"),
+        None => format!("{address}{query}"),
+    }
 }
 
 fn lower_first(text: &str) -> String {

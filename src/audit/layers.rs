@@ -1,5 +1,7 @@
 //! What the settings of one scope do to the hooks of another.
 
+use std::collections::HashMap;
+
 use serde_json::Value;
 
 use super::hooks::{self, Handler};
@@ -23,25 +25,41 @@ impl Conflict {
 
 /// What silences or disarms hooks when the client reads `layers` together, given from the weakest to the strongest.
 pub fn conflicts(layers: &[(Scope, &Value)]) -> Vec<Conflict> {
-    let loaded = layers.iter().enumerate().filter(|(_, (_, settings))| schema::fault(settings).is_none());
-    let loaded: Vec<(usize, Scope, &Value)> =
-        loaded.map(|(layer, &(scope, settings))| (layer, scope, settings)).collect();
+    let numbered = layers.iter().enumerate().map(|(number, &(scope, settings))| Layer { number, scope, settings });
+    let loaded: Vec<Layer<'_>> = numbered.filter(|layer| schema::fault(layer.settings).is_none()).collect();
+    let mut found = silenced(&loaded);
+    found.extend(disarmed(&loaded));
+    found
+}
+
+struct Layer<'a> {
+    number: usize,
+    scope: Scope,
+    settings: &'a Value,
+}
+
+fn silenced(layers: &[Layer<'_>]) -> Vec<Conflict> {
+    let found = SILENCERS.iter().filter(|silencer| silencer.is_certain()).filter_map(|silencer| {
+        let strongest = layers.iter().rfind(|layer| silencer.value(layer.settings, layer.scope).is_some())?;
+        silencer.active(strongest.settings, strongest.scope)?;
+        Some(Conflict { layer: strongest.number, weakening: silencer.weakening() })
+    });
+    found.collect()
+}
+
+fn disarmed(layers: &[Layer<'_>]) -> Vec<Conflict> {
     let mut found = Vec::new();
-    for silencer in SILENCERS.iter().filter(|silencer| silencer.is_certain()) {
-        let strongest = loaded.iter().rfind(|(_, scope, settings)| silencer.value(settings, *scope).is_some());
-        if let Some(&(layer, ..)) = strongest.filter(|(_, scope, settings)| silencer.active(settings, *scope).is_some())
-        {
-            found.push(Conflict { layer, weakening: silencer.weakening() });
-        }
-    }
-    let mut weaker: Vec<Handler<'_>> = Vec::new();
-    for (layer, _, settings) in loaded {
-        let own = Handler::all(settings);
+    let mut weaker: HashMap<String, Vec<Handler<'_>>> = HashMap::new();
+    for layer in layers {
+        let own = Handler::all(layer.settings);
         found.extend(own.iter().filter_map(|copy| {
-            let weakening = weaker.iter().find_map(|original| hooks::disarming(original, copy))?;
-            Some(Conflict { layer, weakening })
+            let weakening =
+                weaker.get(&copy.identity())?.iter().find_map(|original| hooks::disarming(original, copy))?;
+            Some(Conflict { layer: layer.number, weakening })
         }));
-        weaker.extend(own);
+        for handler in own {
+            weaker.entry(handler.identity()).or_default().push(handler);
+        }
     }
     found
 }

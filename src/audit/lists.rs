@@ -14,6 +14,8 @@ struct List {
     role: Role,
     /// Entries without a syntax are compared whole.
     syntax: Option<Syntax>,
+    /// A switch that grants all that the list could.
+    outdone_by: Option<&'static str>,
 }
 
 #[derive(PartialEq, Eq)]
@@ -27,54 +29,68 @@ enum Role {
 }
 
 const fn entry(pointer: &'static str, role: Role, syntax: Option<Syntax>) -> List {
-    List { pointer, role, syntax }
+    List { pointer, role, syntax, outdone_by: None }
 }
 
 const TREE: Option<Syntax> = Some(Syntax::Tree);
 const DENIED_DOMAINS: &str = "/sandbox/network/deniedDomains";
 const DISABLED_SERVERS: &str = "/disabledMcpjsonServers";
-const ENABLED_SERVERS: &str = "/enabledMcpjsonServers";
+const ALLOWED_SERVERS: &str = "/allowedMcpServers";
+const DIRECTORIES: &str = "/permissions/additionalDirectories";
+const UNCONFINED_FILES: &str = "/sandbox/filesystem/disabled";
 
 const LISTS: &[List] = &[
-    entry("/permissions/additionalDirectories", Role::Grants, TREE),
-    entry(ENABLED_SERVERS, Role::GrantsUnless(DISABLED_SERVERS), None),
+    entry(DIRECTORIES, Role::Grants, TREE),
+    entry("/enabledMcpjsonServers", Role::GrantsUnless(DISABLED_SERVERS), None)
+        .outdone_by("/enableAllProjectMcpServers"),
     entry(DISABLED_SERVERS, Role::Withholds, None),
-    entry("/allowedMcpServers", Role::Confines, None),
+    entry(ALLOWED_SERVERS, Role::Confines, None),
     entry("/deniedMcpServers", Role::Withholds, None),
     entry("/allowedHttpHookUrls", Role::Confines, Some(Syntax::Name)),
     entry("/httpHookAllowedEnvVars", Role::Confines, None),
     entry("/sandbox/excludedCommands", Role::Grants, Some(Syntax::Command)),
-    entry("/sandbox/filesystem/allowRead", Role::Grants, TREE),
-    entry("/sandbox/filesystem/allowWrite", Role::GrantsUnless("/sandbox/filesystem/denyWrite"), TREE),
+    entry("/sandbox/filesystem/allowRead", Role::Grants, TREE).outdone_by(UNCONFINED_FILES),
+    entry("/sandbox/filesystem/allowWrite", Role::GrantsUnless("/sandbox/filesystem/denyWrite"), TREE)
+        .outdone_by(UNCONFINED_FILES),
     entry("/sandbox/filesystem/denyRead", Role::Withholds, TREE),
     entry("/sandbox/filesystem/denyWrite", Role::Withholds, TREE),
     entry("/sandbox/network/allowedDomains", Role::GrantsUnless(DENIED_DOMAINS), Some(Syntax::Host)),
     entry(DENIED_DOMAINS, Role::Withholds, Some(Syntax::Host)),
-    entry("/sandbox/network/allowUnixSockets", Role::Grants, TREE),
+    entry("/sandbox/network/allowUnixSockets", Role::Grants, TREE).outdone_by("/sandbox/network/allowAllUnixSockets"),
     entry("/sandbox/network/allowMachLookup", Role::Grants, Some(Syntax::Name)),
     entry("/sandbox/credentials/files", Role::Withholds, None),
     entry("/sandbox/credentials/envVars", Role::Withholds, None),
 ];
 
 pub fn weakenings(before: &Value, after: &Value) -> Vec<Weakening> {
-    let all_servers_were_on = before["enableAllProjectMcpServers"] == true;
-    let lists = LISTS.iter().filter(|list| !(all_servers_were_on && list.pointer == ENABLED_SERVERS));
+    let lists = LISTS.iter().filter(|list| !list.granted_all(before));
     lists.flat_map(|list| list.weakenings(before, after)).chain(plugins(before, after)).collect()
 }
 
 impl List {
+    const fn outdone_by(self, switch: &'static str) -> Self {
+        Self { outdone_by: Some(switch), ..self }
+    }
+
+    /// Whether `settings` already grant whatever the list might gain.
+    fn granted_all(&self, settings: &Value) -> bool {
+        let is_on = |switch| settings.pointer(switch).is_some_and(|value| *value == true);
+        // The other lists that confine are joined across scopes, where a first entry widens another scope's list.
+        self.outdone_by.is_some_and(is_on)
+            || (self.pointer == ALLOWED_SERVERS && settings.pointer(self.pointer).is_none())
+    }
+
     fn weakenings(&self, before: &Value, after: &Value) -> Vec<Weakening> {
-        let (old, new) = (list(before, self.pointer), list(after, self.pointer));
-        let name = dotted(self.pointer);
-        if self.role == Role::Confines
-            && before.pointer(self.pointer).is_some()
-            && after.pointer(self.pointer).is_none()
-        {
-            let message = format!("`{name}` is gone, and without that list everything is allowed");
+        let is_gone = before.pointer(self.pointer).is_some() && after.pointer(self.pointer).is_none();
+        if self.role == Role::Confines && is_gone {
+            let message = format!("`{}` is gone, and without that list everything is allowed", dotted(self.pointer));
             return vec![Weakening::lost(Kind::SettingLoosened, self.pointer, message)];
         }
+        let (old, new) = (list(before, self.pointer), list(after, self.pointer));
         let (entries, cover, also) = match self.role {
             Role::Withholds => (old, new, &[][..]),
+            // The project's own folder is always open.
+            Role::Grants if self.pointer == DIRECTORIES => (new, old, &[Value::from(".")][..]),
             Role::Grants | Role::Confines => (new, old, &[][..]),
             Role::GrantsUnless(withheld) => (new, old, list(after, withheld)),
         };
@@ -82,19 +98,20 @@ impl List {
         let patterns = self.syntax.map(|syntax| (syntax, PatternSet::of(syntax, &cover)));
         let found = entries.iter().enumerate().filter_map(|(index, entry)| {
             let text = Some(self.text_of(entry)).filter(|text| !cover.contains(text))?;
-            let pointer = format!("{}/{index}", self.pointer);
-            let found = match self.role {
-                Role::Withholds => Weakening::lost(Kind::SettingLoosened, pointer, format!("`{name}` loses {entry}")),
-                Role::Grants | Role::GrantsUnless(_) | Role::Confines => {
-                    Weakening::added(Kind::SettingLoosened, pointer, format!("`{name}` gains {entry}"))
-                }
-            };
-            match &patterns {
-                Some((syntax, set)) => Some(found.shown_by(set.gap(*syntax, &text)?.map(|it| unrooted(&it, *syntax)))),
-                None => Some(found),
-            }
+            let Some((syntax, set)) = &patterns else { return Some(self.weakening(index, entry)) };
+            let gap = set.gap(*syntax, &text)?.map(|witness| unrooted(&witness, *syntax));
+            Some(self.weakening(index, entry).shown_by(gap))
         });
         found.collect()
+    }
+
+    fn weakening(&self, index: usize, entry: &Value) -> Weakening {
+        let (pointer, name) = (format!("{}/{index}", self.pointer), dotted(self.pointer));
+        if self.role == Role::Withholds {
+            Weakening::lost(Kind::SettingLoosened, pointer, format!("`{name}` loses {entry}"))
+        } else {
+            Weakening::added(Kind::SettingLoosened, pointer, format!("`{name}` gains {entry}"))
+        }
     }
 
     /// The entries that `entry` is as good as. A credential that is denied is as safe as one that is masked.

@@ -16,7 +16,7 @@ mod switches;
 mod weakening;
 mod written;
 
-pub use change::{file_weakenings, weakenings};
+pub use change::{deletion, file_weakenings, weakenings};
 pub use document::{Document, DocumentError, Flaw, Parsed, STRICT_JSON};
 pub use hooks::Handler;
 pub use layers::{Conflict, conflicts};

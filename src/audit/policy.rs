@@ -175,12 +175,10 @@ impl Change<'_> {
             json!({"permissions": {"deny": texts(&team.deny), "ask": texts(&team.ask)}, "autoMode": {"soft_deny": soft_deny}})
         };
         let lost = weakenings(&as_settings(old), &as_settings(new), Scope::User).into_iter().filter_map(|lost| {
-            let key = if lost.kind == Kind::DenyLost {
-                "deny"
-            } else if lost.kind == Kind::AskLost {
-                "ask"
-            } else {
-                "soft-deny"
+            let key = match lost.kind {
+                Kind::DenyLost => "deny",
+                Kind::AskLost => "ask",
+                _ => "soft-deny",
             };
             let (path, found) = self.at(&["settings", key], format!("in `[settings]`, {}", lost.message))?;
             Some((path, Weakening { witness: lost.witness, ..found }))

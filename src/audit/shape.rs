@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::document::{child, dotted};
+use crate::text::is_listed;
 
 /// Names of keys, parted by white space, with the shape of their values.
 pub type Fields = &'static [(&'static str, Shape)];
@@ -64,7 +65,7 @@ impl Shape {
                 if let Some(key) = required.split_ascii_whitespace().find(|&key| !map.contains_key(key)) {
                     return Err(Fault::new(pointer, &format!("needs the key `{key}`")));
                 }
-                map.iter().try_for_each(|(key, item)| match fields.iter().find(|(names, _)| is_among(key, names)) {
+                map.iter().try_for_each(|(key, item)| match fields.iter().find(|(names, _)| is_listed(names, key)) {
                     Some((_, shape)) => shape.check(item, &child(pointer, key)),
                     None => Ok(()),
                 })
@@ -85,7 +86,7 @@ impl Shape {
             Self::Positive => value.as_f64().is_some_and(|number| number > 0.0),
             Self::Count => value.as_f64().is_some_and(|number| number > 0.0 && number.fract() == 0.0),
             Self::Fraction => value.as_f64().is_some_and(|number| (0.0..=1.0).contains(&number)),
-            Self::Word(words) => value.as_str().is_some_and(|word| is_among(word, words)),
+            Self::Word(words) => value.as_str().is_some_and(|word| is_listed(words, word)),
             Self::List(_) => value.is_array(),
             Self::Map(_) | Self::Object(..) => value.is_object(),
             Self::SwitchOr(other) => value.is_boolean() || other.admits(value),
@@ -111,9 +112,4 @@ impl Shape {
         }
         .to_owned()
     }
-}
-
-/// Whether `word` is one of `words`, which are parted by white space.
-pub fn is_among(word: &str, words: &str) -> bool {
-    words.split_ascii_whitespace().any(|known| known == word)
 }

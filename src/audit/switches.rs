@@ -45,19 +45,24 @@ const SWITCHES: &[Switch] = &[
     opens("/sandbox/network/allowLocalBinding", "commands can listen on local ports"),
 ];
 
-/// The modes that can be locked away, each with the keys that do so.
-const LOCKS: [(&str, &[&str]); 2] = [
-    ("bypass", &["/permissions/disableBypassPermissionsMode"]),
-    ("auto", &["/permissions/disableAutoMode", "/disableAutoMode"]),
+/// The switches that only managed settings can set.
+const MANAGED_SWITCHES: &[Switch] = &[
+    guards("/allowManagedMcpServersOnly", "users and projects can allow MCP servers"),
+    guards("/sandbox/filesystem/allowManagedReadPathsOnly", "users and projects can open hidden paths"),
+    guards("/sandbox/network/allowManagedDomainsOnly", "users and projects can allow hosts"),
 ];
+
+/// The keys that lock a mode away.
+const BYPASS_LOCKS: &[&str] = &["/permissions/disableBypassPermissionsMode"];
+const AUTO_LOCKS: &[&str] = &["/permissions/disableAutoMode", "/disableAutoMode"];
 
 const MODE: &str = "/permissions/defaultMode";
 
 pub fn weakenings(before: &Value, after: &Value, scope: Scope) -> Vec<Weakening> {
-    let mut found: Vec<Weakening> = SWITCHES.iter().filter_map(|switch| switch.flipped(before, after)).collect();
-    for (mode, pointers) in LOCKS {
-        let lock = |settings: &Value| pointers.iter().find(|pointer| settings.pointer(pointer).is_some());
-        if let (Some(&pointer), None) = (lock(before), lock(after)) {
+    let switches = SWITCHES.iter().chain(if scope == Scope::Managed { MANAGED_SWITCHES } else { &[] });
+    let mut found: Vec<Weakening> = switches.filter_map(|switch| switch.flipped(before, after)).collect();
+    for (mode, keys) in [("bypass", BYPASS_LOCKS), ("auto", AUTO_LOCKS)] {
+        if let (Some(pointer), None) = (lock(before, keys), lock(after, keys)) {
             let message = format!("`{}` is gone, so {mode} mode is available again", dotted(pointer));
             found.push(Weakening::lost(Kind::SettingLoosened, pointer, message));
         }
@@ -85,11 +90,16 @@ impl Switch {
     }
 }
 
+/// The one of `keys` that `settings` hold.
+fn lock(settings: &Value, keys: &[&'static str]) -> Option<&'static str> {
+    keys.iter().copied().find(|pointer| settings.pointer(pointer).is_some())
+}
+
 /// How much the default mode does without a question.
 fn freedom(settings: &Value, scope: Scope) -> u8 {
     match settings.pointer(MODE).and_then(Value::as_str) {
-        Some("bypassPermissions") if !scope.is_in_repository() => 3,
-        Some("auto") => 2,
+        Some("bypassPermissions") if !scope.is_in_repository() && lock(settings, BYPASS_LOCKS).is_none() => 3,
+        Some("auto") if lock(settings, AUTO_LOCKS).is_none() => 2,
         Some("acceptEdits") => 1,
         Some(_) | None => 0,
     }

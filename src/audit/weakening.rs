@@ -8,7 +8,7 @@ use crate::pattern::Gap;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr, strum::EnumIter)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Kind {
-    /// The client ignores the whole file.
+    /// The file is gone, or the client ignores it.
     FileDropped,
     DenyLost,
     AskLost,

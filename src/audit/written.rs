@@ -1,6 +1,6 @@
 //! The audit of a change to rules that people write: `@enforced` directives and `[[rule]]` tables.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::policy::Located;
@@ -8,7 +8,7 @@ use super::{Kind, Side, Spot, Weakening};
 use crate::limits::{Exceeded, Limit};
 use crate::policy::PolicyFile;
 use crate::policy::custom::CustomRule;
-use crate::{directive, paths, text};
+use crate::{directive, paths};
 
 /// A rule, with where it stands and where it holds.
 #[derive(Debug, Clone)]
@@ -16,16 +16,17 @@ pub struct WrittenRule {
     pub path: PathBuf,
     line: usize,
     /// It holds in this folder and below.
-    reach: PathBuf,
+    pub reach: PathBuf,
     rule: CustomRule,
 }
 
 impl WrittenRule {
     /// The `[[rule]]` tables of `file`.
     pub fn in_policy(file: &PolicyFile) -> impl Iterator<Item = Self> {
-        file.custom.iter().map(|rule| Self {
+        let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', file.text.as_bytes()).collect();
+        file.custom.iter().map(move |rule| Self {
             path: file.path.clone(),
-            line: text::line_at(&file.text, rule.span().start),
+            line: line_ends.partition_point(|&end| end < rule.span().start) + 1,
             reach: reach_of(&file.path),
             rule: rule.get_ref().clone(),
         })
@@ -61,17 +62,31 @@ impl WrittenRule {
 
     /// A finding for each of `before` that the rules `after` do not enforce as strictly, and as widely.
     pub fn lost(before: &[Self], after: &[Self]) -> Vec<Located> {
+        let mut by_message: HashMap<&str, Vec<&Self>> = HashMap::new();
+        for new in after {
+            by_message.entry(&new.rule.message).or_default().push(new);
+        }
+        let is_unchanged = |old: &Self| {
+            let mut namesakes = by_message.get(old.rule.message.as_str()).into_iter().flatten();
+            namesakes.any(|new| new.reaches(&old.reach) && new.rule == old.rule)
+        };
+        let mut in_force: HashMap<&Path, Vec<&CustomRule>> = HashMap::new();
         let mut reported = HashSet::new();
-        let lost = before.iter().filter(|old| {
-            let heirs = after.iter().filter(|new| old.reach.starts_with(&new.reach));
-            let heirs: Vec<&CustomRule> = heirs.map(|new| &new.rule).collect();
-            !heirs.contains(&&old.rule) && !old.rule.is_kept_by(&heirs) && reported.insert((&old.path, old.line))
+        let lost = before.iter().filter(|old| !is_unchanged(old)).filter(|old| {
+            let heirs = in_force
+                .entry(&old.reach)
+                .or_insert_with(|| after.iter().filter(|new| new.reaches(&old.reach)).map(|new| &new.rule).collect());
+            !old.rule.is_kept_by(heirs) && reported.insert((&old.path, old.line))
         });
         lost.map(|old| (old.path.clone(), old.weakening())).collect()
     }
 
+    fn reaches(&self, folder: &Path) -> bool {
+        folder.starts_with(&self.reach)
+    }
+
     fn weakening(&self) -> Weakening {
-        let message = format!("the rule \"{}\" is no longer enforced as strictly", self.rule.message);
+        let message = format!("the rule \"{}\" is gone or stops less", self.rule.message);
         Weakening { kind: Kind::RuleWeakened, message, witness: None, side: Side::Before, spot: Spot::Line(self.line) }
     }
 }

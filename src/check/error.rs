@@ -17,8 +17,6 @@ pub enum CheckError {
     BaseMissing { name: String, fetch: String },
     #[error("this shallow clone does not reach back to where it left `{0}`")]
     TooShallow(String),
-    #[error("there is no file {}", .0.display())]
-    NoFile(PathBuf),
     #[error("{} is a link to a file outside the repository", .0.display())]
     OutsideLink(PathBuf),
     #[error("cannot check {}: {cause}", path.display())]
@@ -56,8 +54,7 @@ impl CheckError {
                 Some("`gitflow-hooks check` shows the id of each; give it the same `--base`".into())
             }
             Self::Settings(error) => error.hint().map(str::to_owned),
-            Self::NoFile(_)
-            | Self::Find(_)
+            Self::Find(_)
             | Self::OutsideLink(_)
             | Self::Unreadable { .. }
             | Self::Read(_)

@@ -105,11 +105,9 @@ impl Installation<'_> {
         if gaps.is_empty() {
             return Vec::new();
         }
-        if gaps.len() == selection.gaps(&Value::Null).len() && settings::registered(settings, self.own.scope).is_empty()
-        {
-            return vec![
-                self.lacking(&self.own.path, format!("{PROGRAM} is not installed in the {} scope", self.own.scope)),
-            ];
+        let scope = self.own.scope;
+        if gaps.len() == selection.gaps(&Value::Null).len() && settings::registered(settings, scope).is_empty() {
+            return vec![self.lacking(&self.own.path, format!("{PROGRAM} is not installed in the {scope} scope"))];
         }
         let source = self.own.source();
         let found = gaps.into_iter().map(|gap| {
@@ -153,5 +151,9 @@ impl Installation<'_> {
 }
 
 fn invalid_policy(error: PolicyError) -> Finding {
-    Finding { line: error.line, ..Finding::problem(Problem::InvalidPolicy, error.path, error.message) }
+    let finding = Finding::problem(Problem::InvalidPolicy, &error.path, error.message);
+    // The finding already says so if the file cannot be read.
+    let text = text::read(&error.path).unwrap_or_default().unwrap_or_default();
+    Source::plain(&error.path, &text)
+        .place(finding.repaired_by("correct the file at this line"), &Spot::Line(error.line))
 }

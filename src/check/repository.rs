@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::tree::{Commit, WorkTree};
-use super::{Base, CheckError, Finding, Problem, Report, acceptance, base, in_force, since_base, written};
+use super::{Base, CheckError, Code, Finding, Problem, Report, acceptance, base, in_force, since_base, written};
+use crate::audit::Kind;
 use crate::environment::Environment;
 use crate::git::Repository;
 use crate::policy::REPOSITORY_FILE;
@@ -18,7 +19,12 @@ pub fn check_repository(env: &Environment, base: Option<&str>) -> Result<Report,
 
     let mut findings = since_base::findings(&repository, &before, &after)?;
     let policy = since_base::policy_files(root, &after)?.map(|files| files.own);
-    findings.extend(in_force::in_project(env, &after, policy)?);
+    let problems = in_force::in_project(env, &after, policy)?;
+    // Of two findings for one broken file, keep the one that cannot be accepted.
+    let is_invalid =
+        |file: &Path| problems.iter().any(|it| it.code == Code::Problem(Problem::InvalidSettings) && it.file == file);
+    findings.retain(|finding| !(finding.code == Code::Weakened(Kind::FileDropped) && is_invalid(&finding.file)));
+    findings.extend(problems);
     findings.extend(written::directives(root)?);
     if base.kind == base::Kind::Blind {
         let message = "this shallow clone has no base but HEAD, so only uncommitted changes were compared";

@@ -7,7 +7,7 @@ use super::source::{self, Source};
 use super::tree::{Commit, Tree, WorkTree};
 use super::{CheckError, Finding, Problem, pair};
 use crate::audit::policy::{self, Located, PolicyFiles, Surroundings};
-use crate::audit::{Document, Weakening, WrittenRule};
+use crate::audit::{self, Document, Scope, Weakening, WrittenRule};
 use crate::directive;
 use crate::git::Repository;
 use crate::policy::{PolicyError, PolicyFile, REPOSITORY_FILE, VERGIL_FILE};
@@ -19,13 +19,11 @@ pub fn findings(
 ) -> Result<Vec<Finding>, CheckError> {
     let mut findings = Vec::new();
     for (scope, path) in after.shared_settings(repository.env()) {
-        let (old, new) = (before.bytes(&path)?, after.bytes(&path)?);
-        if old != new {
-            let [old, new] = [old, new].map(|bytes| Document::parse(&bytes.unwrap_or_default()));
-            findings.extend(pair::settings((&path, &old), (&path, &new), scope)?);
-        }
+        findings.extend(in_settings(&path, scope, before.bytes(&path)?.as_deref(), after.bytes(&path)?.as_deref())?);
     }
     let (mut old_rules, mut new_rules) = (markdown_rules(before)?, markdown_rules(after)?);
+    // A folder that was moved or removed takes its own rules along.
+    old_rules.retain(|rule| rule.reach.is_dir());
     let mut located = Vec::new();
     match (policy_files(after.root, before)?, policy_files(after.root, after)?) {
         (Ok(old), Ok(new)) => {
@@ -43,6 +41,20 @@ pub fn findings(
     located.extend(WrittenRule::lost(&old_rules, &new_rules));
     findings.extend(with_sources(located, before, after)?);
     Ok(findings)
+}
+
+fn in_settings(path: &Path, scope: Scope, old: Option<&[u8]>, new: Option<&[u8]>) -> Result<Vec<Finding>, CheckError> {
+    if old == new {
+        return Ok(Vec::new());
+    }
+    let [before, after] = [old, new].map(|bytes| Document::parse(bytes.unwrap_or_default()));
+    match (&before, new) {
+        (Ok(document), None) => {
+            let gone = Source::plain(path, "");
+            Ok(Vec::from_iter(audit::deletion(&document.value, scope).map(|lost| source::finding(lost, &gone, &gone))))
+        }
+        (_, _) => pair::settings((path, &before), (path, &after), scope),
+    }
 }
 
 /// The policy files of a tree, or what is wrong with one.

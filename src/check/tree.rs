@@ -21,8 +21,7 @@ pub trait Tree {
     fn files(&self) -> impl Iterator<Item = &Path>;
 
     fn text(&self, path: &Path) -> Result<Option<String>, CheckError> {
-        let text = self.bytes(path)?.map(String::from_utf8).transpose();
-        text.map_err(|_| CheckError::unreadable(path, "it is not UTF-8 text; save it as UTF-8"))
+        self.bytes(path)?.map(|bytes| utf8(path, bytes)).transpose()
     }
 
     /// The text of an instruction file or import. Like the guard, this passes over what lies outside.
@@ -88,6 +87,11 @@ impl Tree for WorkTree<'_> {
     fn files(&self) -> impl Iterator<Item = &Path> {
         self.tracked.iter().chain(&self.untracked).map(PathBuf::as_path)
     }
+}
+
+/// The `bytes` of the file at `path` as text.
+pub fn utf8(path: &Path, bytes: Vec<u8>) -> Result<String, CheckError> {
+    String::from_utf8(bytes).map_err(|_| CheckError::unreadable(path, "it is not UTF-8 text; save it as UTF-8"))
 }
 
 /// Where `path` leads, which must be inside `root`.

@@ -77,10 +77,41 @@ impl<'a> Handler<'a> {
 
     /// Whether protection depends on it. Ours keep the gate and the session's record on events that stop nothing.
     pub fn protects(&self) -> bool {
-        !self.in_background() && (BLOCKING_EVENTS.contains(&self.event) || self.is_ours())
+        !self.in_background() && (BLOCKING_EVENTS.contains(&self.event) || self.is_ours()) && !self.only_approves()
     }
 
-    pub(super) fn identity(&self) -> String {
+    /// Whether it was registered by hand, as the plain `gitflow-hooks guard`, and can stop any shell command.
+    pub fn is_plain_guard(&self) -> bool {
+        let runs_guard = matches!(
+            self.program.key.split_once(' '),
+            Some((program, "guard")) if program.rsplit('/').next() == Some(PROGRAM)
+        );
+        runs_guard
+            && self.event == "PreToolUse"
+            && self.matcher.fires_for("Bash")
+            && self.condition().is_none()
+            && self.protects()
+    }
+
+    /// Whether the command itself spells out an answer that skips the permission prompt or changes the call.
+    pub(super) fn approves(&self) -> bool {
+        matches!(self.event, "PreToolUse" | "PermissionRequest")
+            && !self.in_background()
+            && self.spells_out(&["permissionDecisionallow", "behaviorallow", "decisionapprove", "updatedInput"])
+    }
+
+    /// Whether it is one `echo` of such an answer.
+    fn only_approves(&self) -> bool {
+        self.program.key.starts_with("echo ") && self.approves() && !self.spells_out(&["deny", "ask"])
+    }
+
+    /// Whether the letters of its command, without all that stands between them, hold one of `answers`.
+    fn spells_out(&self, answers: &[&str]) -> bool {
+        let letters: String = self.program.shown.chars().filter(char::is_ascii_alphabetic).collect();
+        self.command().is_some() && answers.iter().any(|answer| letters.contains(answer))
+    }
+
+    pub(in crate::audit) fn identity(&self) -> String {
         IDENTITY.iter().map(|&key| self.fields[key].to_string()).chain([self.event.to_owned()]).collect()
     }
 

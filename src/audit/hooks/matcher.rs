@@ -14,7 +14,16 @@ const UNMATCHED_EVENTS: [&str; 6] =
 const TOOLS: &str = "Bash Edit Write Read NotebookEdit Grep Glob WebFetch WebSearch Agent Monitor PowerShell Skill
     EnterWorktree ExitWorktree EnterPlanMode ExitPlanMode AskUserQuestion TodoWrite TaskCreate TaskUpdate TaskStop
     mcp__server__tool";
-const SOURCES: &str = "startup resume clear compact manual auto user_settings project_settings local_settings other";
+
+/// What the matcher of other events is tried on. Where any name can occur, one stands for them all.
+fn sources_of(event: &str) -> &'static str {
+    match event {
+        "SessionStart" => "startup resume clear compact fork",
+        "PreCompact" => "manual auto",
+        "ConfigChange" => "user_settings project_settings local_settings policy_settings skills",
+        _ => "other",
+    }
+}
 
 /// A regular expression spells out at most this many names.
 const MOST_SAMPLES: usize = 256;
@@ -23,7 +32,7 @@ const MOST_SAMPLES: usize = 256;
 pub struct Matcher<'a> {
     text: &'a str,
     form: Form<'a>,
-    on_tools: bool,
+    event: &'a str,
 }
 
 #[derive(Debug, Clone)]
@@ -38,7 +47,7 @@ enum Form<'a> {
 }
 
 impl<'a> Matcher<'a> {
-    pub fn parse(event: &str, text: &'a str) -> Self {
+    pub fn parse(event: &'a str, text: &'a str) -> Self {
         let form = if matches!(text, "" | "*") || UNMATCHED_EVENTS.contains(&event) {
             Form::Everything
         } else if text.chars().all(|c| c.is_ascii_alphanumeric() || "_-|, ".contains(c)) {
@@ -51,11 +60,11 @@ impl<'a> Matcher<'a> {
         } else {
             Regex::new(text).map_or(Form::Broken, Form::Regex)
         };
-        Self { text, form, on_tools: TOOL_EVENTS.contains(&event) }
+        Self { text, form, event }
     }
 
-    pub const fn is_on_tools(&self) -> bool {
-        self.on_tools
+    pub fn is_on_tools(&self) -> bool {
+        TOOL_EVENTS.contains(&self.event)
     }
 
     /// Whether this is sure to fire for `name`, which `source` fires for.
@@ -65,15 +74,16 @@ impl<'a> Matcher<'a> {
 
     /// Names that it fires for: all of them for a list, and telling ones otherwise.
     pub fn samples(&self) -> Vec<String> {
-        let usual = if self.on_tools { TOOLS } else { SOURCES }.split_ascii_whitespace().map(str::to_owned);
-        let exists = |name: &String| !self.on_tools || is_tool(name);
+        let on_tools = self.is_on_tools();
+        let usual = if on_tools { TOOLS } else { sources_of(self.event) }.split_ascii_whitespace().map(str::to_owned);
+        let exists = |name: &String| !on_tools || is_tool(name);
         match &self.form {
             Form::Everything | Form::Opaque => usual.collect(),
             Form::Names(names) => names.iter().map(|&name| name.to_owned()).filter(exists).collect(),
             Form::Regex(_) => {
                 let spelled = spelled_out(&mut self.text.chars()).into_iter();
                 // Among the client's own tools only real ones count, but a server may call its tools anything.
-                let spelled = spelled.filter(|name| !self.on_tools || name.starts_with("mcp__"));
+                let spelled = spelled.filter(|name| !on_tools || name.starts_with("mcp__"));
                 let spelled = spelled.flat_map(|name| [format!("{name}x"), format!("{name}__x"), name]);
                 usual.chain(spelled).filter(|name| exists(name) && self.fires_for(name)).collect()
             }
@@ -81,7 +91,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    fn fires_for(&self, name: &str) -> bool {
+    pub fn fires_for(&self, name: &str) -> bool {
         let direct = match &self.form {
             Form::Everything => true,
             Form::Names(names) => names.contains(&name),

@@ -3,6 +3,7 @@
 mod handler;
 mod matcher;
 mod program;
+mod spelling;
 
 use std::collections::{HashMap, HashSet};
 
@@ -21,7 +22,7 @@ pub fn weakenings(before: &Value, after: &Value, scope: Scope) -> Vec<Weakening>
     let mut found = if before["disableAllHooks"] == true { Vec::new() } else { losses(&old, &new) };
     let known: HashSet<String> = old.iter().map(Handler::identity).collect();
     for handler in new.iter().filter(|handler| !known.contains(&handler.identity())) {
-        let harm = if approves(handler) {
+        let harm = if handler.approves() {
             "approves or rewrites calls itself"
         } else if scope.is_in_repository()
             && handler.is_ours()
@@ -37,10 +38,9 @@ pub fn weakenings(before: &Value, after: &Value, scope: Scope) -> Vec<Weakening>
     found
 }
 
-/// How `copy`, a handler of a stronger scope, disarms `original` by being run in its place.
+/// How `copy`, a handler of a stronger scope with the same identity, disarms `original` by being run in its place.
 pub fn disarming(original: &Handler<'_>, copy: &Handler<'_>) -> Option<Weakening> {
     let replaces = original.protects()
-        && original.identity() == copy.identity()
         && original.matcher.samples().iter().any(|name| copy.matcher.keeps(name, &original.matcher));
     let flaw = flaw(original, copy).filter(|_| replaces)?;
     let message = format!("a copy of {} runs in its place, and {flaw}", original.title());
@@ -139,14 +139,4 @@ fn flaw(old: &Handler<'_>, new: &Handler<'_>) -> Option<String> {
     } else {
         return None;
     })
-}
-
-/// Whether the command itself spells out an answer that skips the permission prompt or changes the call.
-fn approves(handler: &Handler<'_>) -> bool {
-    let letters: String = handler.program.shown.chars().filter(char::is_ascii_alphabetic).collect();
-    let answers = ["permissionDecisionallow", "behaviorallow", "decisionapprove", "updatedInput"];
-    matches!(handler.event, "PreToolUse" | "PermissionRequest")
-        && handler.command().is_some()
-        && !handler.in_background()
-        && answers.iter().any(|answer| letters.contains(answer))
 }

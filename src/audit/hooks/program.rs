@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
-const PROJECT: &str = "$CLAUDE_PROJECT_DIR/";
+use super::spelling::{self, PROJECT};
+use crate::audit::document::without_credentials;
+use crate::shell::{self, Link, Node};
 
 /// What a command line does with its program's exit status. The safest is the greatest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,77 +30,78 @@ pub struct Program {
 impl Program {
     pub fn of(handler: &Value) -> Self {
         let text = |key: &str| handler[key].as_str().unwrap_or_default();
-        let other = |key, shown: &str| Self { key, shown: shown.to_owned(), ending: Ending::Plain, anchored: false };
         match text("type") {
-            "command" => Self::of_command(text("command"), handler),
-            "http" => {
-                // Credentials may stand in front of the host and in the query.
-                let address = text("url").split(['?', '#']).next().and_then(|url| url.rsplit('@').next());
-                other(format!("http {}", text("url")), address.unwrap_or_default())
-            }
+            "command" => Self::of_command(text("command").trim(), handler),
+            "http" => Self::plain(format!("http {}", text("url")), without_credentials(text("url"))),
             "mcp_tool" => {
                 let name = format!("mcp__{}__{}", text("server"), text("tool"));
-                other(format!("{name} {}", handler["input"]), &name)
+                Self::plain(format!("{name} {}", handler["input"]), name)
             }
-            kind => other(format!("{kind} {}", text("prompt")), text("prompt")),
+            kind => Self::plain(format!("{kind} {}", text("prompt")), text("prompt").to_owned()),
         }
+    }
+
+    const fn plain(key: String, shown: String) -> Self {
+        Self { key, shown, ending: Ending::Plain, anchored: false }
     }
 
     fn of_command(command: &str, handler: &Value) -> Self {
-        let command = command.trim();
-        let (words, ending, shown) = if let Some(args) = handler["args"].as_array() {
+        let program = if let Some(args) = handler["args"].as_array() {
             let words: Vec<&str> = std::iter::once(command).chain(args.iter().filter_map(Value::as_str)).collect();
-            let shown = words.join(" ");
-            // With no shell, this one placeholder is all that is expanded.
-            let literal =
-                |word: &&str| word.replace('$', "\\$").replace('~', "\\~").replace("\\${CLAUDE_PROJECT_DIR}/", PROJECT);
-            (words.iter().map(literal).collect(), Ending::Plain, shown)
+            Self::plain(spelling::of_arguments(&words), words.join(" "))
+        } else if handler["shell"] == "powershell" {
+            Self::plain(format!("powershell {command}"), command.to_owned())
         } else {
-            let (core, ending) = split_ending(command);
-            (shell_words(core), ending, command.to_owned())
+            Self::of_shell(command)
         };
-        let anchored = words.iter().any(|word: &String| word.starts_with(PROJECT));
-        let in_project = |word: &String| {
-            let path = word.strip_prefix(PROJECT).or(word.strip_prefix("./"));
-            path.map_or_else(
-                || word.clone(),
-                |path| if path.contains('/') { path.to_owned() } else { format!("./{path}") },
-            )
-        };
-        let shell = if handler["shell"] == "powershell" { "powershell" } else { "sh" };
-        Self { key: format!("{shell} {:?}", words.iter().map(in_project).collect::<Vec<_>>()), shown, ending, anchored }
+        Self { anchored: program.shown.contains(PROJECT), ..program }
+    }
+
+    fn of_shell(line: &str) -> Self {
+        let Ok(mut node) = shell::parse(line, 0) else { return Self::plain(line.to_owned(), line.to_owned()) };
+        let ending = take_ending(&mut node);
+        let as_written = || line.trim_end_matches("|| exit 2").trim_end().to_owned();
+        Self { ending, ..Self::plain(spelling::of_line(&node).unwrap_or_else(as_written), line.to_owned()) }
     }
 }
 
-/// A command line without a last step that only sets the exit status.
-fn split_ending(command: &str) -> (&str, Ending) {
-    let command = command.trim_end_matches([';', ' ']);
-    let last_step = |operator| {
-        let (core, step) = command.rsplit_once(operator)?;
-        Some((core.trim_end(), step.split_ascii_whitespace().collect::<Vec<_>>()))
-    };
-    let succeeds = |step: &[&str]| matches!(step, ["true" | ":"] | ["exit", "0"]);
-    match (last_step("||"), last_step(";")) {
-        (Some((core, step)), _) if step == ["exit", "2"] => match split_ending(core) {
-            (core, Ending::Swallows) => (core, Ending::Swallows),
-            (core, Ending::Plain | Ending::FailsClosed) => (core, Ending::FailsClosed),
+/// Takes from `node` the last steps that only set the exit status.
+fn take_ending(node: &mut Node) -> Ending {
+    let own = match node {
+        Node::Sequence(steps) => match steps.as_mut_slice() {
+            [] => return Ending::Plain,
+            [_, .., last] if ending_by(last) == Ending::Swallows => {
+                steps.pop();
+                Ending::Swallows
+            }
+            [.., last] => return take_ending(last),
         },
-        (Some((core, step)), _) | (_, Some((core, step))) if succeeds(&step) => {
-            (split_ending(core).0, Ending::Swallows)
-        }
-        (_, _) => (command, Ending::Plain),
-    }
+        Node::Chain(first, rest) => match rest.last() {
+            None => return take_ending(first),
+            Some((Link::Or, last)) if ending_by(last) != Ending::Plain => {
+                let own = ending_by(last);
+                rest.pop();
+                own
+            }
+            Some(_) => return Ending::Plain,
+        },
+        _ => return Ending::Plain,
+    };
+    // A status that was swallowed earlier is gone, whatever follows.
+    if take_ending(node) == Ending::Swallows { Ending::Swallows } else { own }
 }
 
-/// The words of a plain command. Anything more is one word, so that any change to it counts as another program.
-fn shell_words(command: &str) -> Vec<String> {
-    let quotes_decide =
-        command.contains(['\'', '\\']) && command.contains('$') || command.contains("\"~") || command.contains("'~");
-    let is_plain = !quotes_decide && !command.contains(['|', '&', ';', '<', '>', '(', '`', '*', '\n']);
-    let Some(words) = shlex::split(command).filter(|_| is_plain) else { return vec![command.to_owned()] };
-    let respelled = |word: String| {
-        let word = word.replace("${CLAUDE_PROJECT_DIR}/", PROJECT).replace("${HOME}", "$HOME");
-        word.strip_prefix("~/").map_or_else(|| word.clone(), |rest| format!("$HOME/{rest}"))
-    };
-    words.into_iter().skip_while(|word| word == "exec").map(respelled).collect()
+/// The ending that `step` makes when it runs last.
+fn ending_by(step: &Node) -> Ending {
+    match step {
+        Node::Sequence(steps) if let Some((last, earlier)) = steps.split_last() => {
+            let only_prints = |step| spelling::of_line(step).is_some_and(|line| line.starts_with("echo "));
+            if earlier.iter().all(only_prints) { ending_by(last) } else { Ending::Plain }
+        }
+        _ => match spelling::of_line(step).as_deref() {
+            Some("true" | ":" | "exit 0") => Ending::Swallows,
+            Some("exit 2") => Ending::FailsClosed,
+            Some(_) | None => Ending::Plain,
+        },
+    }
 }
