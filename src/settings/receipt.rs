@@ -105,17 +105,28 @@ impl Receipt {
 
     /// Whether another settings file of the user's is still installed, and so needs the user's policy file.
     pub fn has_sibling(own: &Path) -> Result<bool, SettingsError> {
-        let folder = own.parent().unwrap_or(own);
+        let live = Self::live_in(own.parent().unwrap_or(own))?;
+        Ok(live.iter().any(|(path, other)| path != own && other.scope != Scope::Project))
+    }
+
+    /// The receipts in `folder` that own something, each with its path.
+    fn live_in(folder: &Path) -> Result<Vec<(PathBuf, Self)>, SettingsError> {
         let unreadable = |cause| ReadError { path: folder.to_owned(), cause };
+        let mut live = Vec::new();
         for entry in fs::read_dir(folder).map_err(unreadable)? {
             let path = entry.map_err(unreadable)?.path();
-            let is_live = |other: Self| other.scope != Scope::Project && !other.items.is_empty();
-            if path != own && path.extension() == own.extension() && Self::load(&path)?.is_some_and(is_live) {
-                return Ok(true);
+            if path.extension() == Some("json".as_ref()) {
+                live.extend(Self::load(&path)?.filter(|receipt| !receipt.items.is_empty()).map(|it| (path, it)));
             }
         }
-        Ok(false)
+        Ok(live)
     }
+}
+
+/// The settings files that the user has installed into, each with its scope.
+pub fn installed_files(env: &Environment) -> Result<Vec<(Scope, PathBuf)>, SettingsError> {
+    let live = Receipt::live_in(&state_dir(env)?.join(FOLDER))?;
+    Ok(live.into_iter().map(|(_, receipt)| (receipt.scope, receipt.settings.into())).collect())
 }
 
 /// Whether `content` is exactly what `install` or `uninstall` last left in the settings `file`. `None` is no file.

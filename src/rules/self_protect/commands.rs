@@ -1,37 +1,37 @@
 //! Commands that take the guard away.
 
+use std::path::Path;
+
+use super::Harm;
+use super::target::Owner;
+use crate::directive;
 use crate::environment::PROGRAM;
 use crate::shell::Word;
 use crate::trace::Command;
 
-/// What is wrong with a command, as a sentence.
-pub enum Harm {
-    Removes(&'static str),
-    /// Only a person may run it, whatever the level of the rule.
-    ForPeople(&'static str),
-}
-
-pub fn harm(command: &Command) -> Option<Harm> {
-    let has = |words: &[&str]| command.args.iter().any(|arg| words.contains(&arg.as_str()));
+/// What is wrong with running `command` in `folder`.
+pub fn harm(command: &Command, folder: &Path) -> Option<Harm> {
+    let has = |word: &str| command.args.iter().any(|arg| arg == word);
+    let asks_for_help = command.args.last().is_some_and(|last| last == "--help" || last == "-h");
+    let to_user = |fact: &str| Some(Harm::To(Owner::User, fact.to_owned()));
     match command.name() {
+        _ if asks_for_help => None,
         PROGRAM => {
             let subcommand = subcommand(&command.args)?;
-            let asks_for_help = command.args.last().is_some_and(|last| last == "--help" || last == "-h");
             match subcommand.known() {
-                _ if asks_for_help => None,
                 Some("allow") => Some(Harm::ForPeople("It lifts a rule, which only a person at a terminal may do.")),
-                Some("uninstall") if !has(&["--dry-run", "--patch"]) => Some(Harm::Removes("It uninstalls the guard.")),
-                Some("init") if has(&["--off"]) => {
-                    Some(Harm::Removes("It takes this repository out of the guard's care."))
-                }
-                None if ["allow", "uninstall"].iter().any(|name| subcommand.could_be(name)) => {
-                    Some(Harm::Removes("Its subcommand cannot be known, and could be one that removes the guard."))
+                Some("uninstall") if !has("--dry-run") && !has("--patch") => to_user("It uninstalls the guard."),
+                Some("init") if has("--off") => to_user("It takes this repository out of the guard's care."),
+                None if subcommand.could_be("allow") || subcommand.could_be("uninstall") => {
+                    to_user("Its subcommand cannot be known, and could be one that removes the guard.")
                 }
                 Some(_) | None => None,
             }
         }
-        "cargo" | "brew" if has(&["uninstall"]) && has(&[PROGRAM]) => {
-            Some(Harm::Removes("It removes the guard's program."))
+        "cargo" | "brew" if has("uninstall") && has(PROGRAM) => to_user("It removes the guard's program."),
+        "pre-commit" | "prek" | "lefthook" if command.args.first().is_some_and(|first| first == "uninstall") => {
+            let root = directive::repository_root(folder)?;
+            Some(Harm::To(Owner::Repository(root.to_owned()), "It removes this repository's git hooks.".to_owned()))
         }
         _ => None,
     }

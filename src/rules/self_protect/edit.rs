@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::disk::Disk;
-use super::reload;
+use super::layers::Layers;
 use super::target::Owner;
 use crate::audit::policy::{self, PolicyFiles, Surroundings};
 use crate::audit::{self, Document, Scope, Weakening, WrittenRule};
@@ -30,21 +30,14 @@ impl Edit<'_> {
     pub fn settings(&self, scope: Scope) -> Audit {
         let parse = |disk: &Disk| Ok::<_, text::ReadError>(Document::parse(&disk.read(self.path)?.unwrap_or_default()));
         let (old, new) = (parse(&self.before)?, parse(self.after)?);
-        let mut found = audit::file_weakenings(&old, &new, scope).map_err(Clone::clone)?;
-        if let (Ok(new), Some(project)) =
-            (&new, self.path.ancestors().nth(2).filter(|_| scope.is_in_repository() && found.is_empty()))
-        {
-            let old = old.as_ref().map_or(&Value::Null, |old| &old.value);
-            let layers = reload::layers(project, self.env);
-            let conflicts = |own| {
-                let weaker =
-                    layers.iter().filter(|(other, _)| *other < scope).map(|(other, settings)| (*other, settings));
-                audit::conflicts(&weaker.chain([(scope, own)]).collect::<Vec<_>>()).into_iter().map(|it| it.weakening)
-            };
-            let known: Vec<String> = conflicts(old).map(|weakening| weakening.message).collect();
-            found.extend(conflicts(&new.value).filter(|weakening| !known.contains(&weakening.message)));
-        }
-        Ok(found)
+        let found = audit::file_weakenings(&old, &new, scope).map_err(Clone::clone)?;
+        Ok(match (&new, self.path.ancestors().nth(2)) {
+            (Ok(new), Some(project)) if found.is_empty() && scope.is_in_repository() => {
+                let old = old.as_ref().map_or(&Value::Null, |old| &old.value);
+                new_conflicts(&Layers::of(project, self.env), scope, old, &new.value)
+            }
+            (_, _) => found,
+        })
     }
 
     pub fn policy(&self, owner: &Owner) -> Audit {
@@ -75,4 +68,14 @@ impl Edit<'_> {
         found.extend(WrittenRule::lost(&old, &new));
         Ok(found.into_iter().map(|(_, weakening)| weakening).collect())
     }
+}
+
+/// What the `new` settings of `scope` do to the hooks of weaker scopes, and the `old` ones did not.
+fn new_conflicts(layers: &Layers, scope: Scope, old: &Value, new: &Value) -> Vec<Weakening> {
+    let conflicts = |own| {
+        let stack: Vec<_> = layers.loaded().filter(|(other, _)| *other < scope).chain([(scope, own)]).collect();
+        audit::conflicts(&stack).into_iter().map(|conflict| conflict.weakening)
+    };
+    let known: Vec<String> = conflicts(old).map(|weakening| weakening.message).collect();
+    conflicts(new).filter(|weakening| !known.contains(&weakening.message)).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::disk::{Effect, entry};
+use super::effect::{Effect, entry};
 use super::instructions;
 use super::target::{self, Guarded, IN_REPOSITORY, Owner, Target};
 use crate::environment::Environment;
@@ -29,7 +29,9 @@ pub fn reached(action: &FileAction, effect: &Effect, env: &Environment) -> Vec<(
         }
         // Without recursion, only an empty folder can be removed.
         Effect::Delete => Vec::new(),
-        Effect::Write(_) | Effect::Revoke { .. } => Vec::from_iter(itself.map(|guarded| (guarded, effect.clone()))),
+        Effect::Write(_) | Effect::Substitute(_) | Effect::Reformat | Effect::Revoke { .. } => {
+            Vec::from_iter(itself.map(|guarded| (guarded, effect.clone())))
+        }
     }
 }
 

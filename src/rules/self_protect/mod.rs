@@ -3,17 +3,21 @@
 mod commands;
 mod disk;
 mod edit;
+mod effect;
 mod folders;
 mod harm;
 mod instructions;
+mod layers;
 mod reload;
 mod target;
 
 use std::path::Path;
 
-use self::disk::{Disk, Effect};
+use self::disk::Disk;
+use self::effect::Effect;
+use self::harm::{Attempt, Means};
 pub use self::reload::{Reload, config_change};
-use self::target::{Guarded, Owner};
+use self::target::Owner;
 use super::{Finding, RuleName};
 use crate::environment::Environment;
 use crate::git::Repository;
@@ -23,51 +27,52 @@ use crate::trace::{Access, Action, FileAction, Trace};
 
 const RULE: RuleId = RuleId::SelfProtect;
 
+const ADVICE: &str = "Leave the guard as it is, or tell the user what you need and let them change it.";
+
+/// What is wrong with a step, as a sentence.
+enum Harm {
+    /// It weakens what guards this owner, whose policy decides.
+    To(Owner, String),
+    /// Only a person may do it, whatever the level of the rule.
+    ForPeople(&'static str),
+}
+
 /// The steps of `trace` that weaken or remove the guard. What cannot be read or foreseen counts as weakening.
 pub fn check(trace: &Trace, env: &Environment) -> Vec<Finding> {
     let mut disk = Disk::default();
-    let mut findings = Vec::new();
-    for (index, step) in trace.steps.iter().enumerate() {
-        let found = match &step.action {
-            Action::Run(command) => commands::harm(command).and_then(|harm| match harm {
-                commands::Harm::Removes(fact) => Some((level(&Owner::User, env)?, fact.to_owned())),
-                commands::Harm::ForPeople(fact) => Some(((Level::Deny, Origin::BuiltIn), fact.to_owned())),
-            }),
-            Action::File(file) if file.access != Access::Read && target::may_matter(&file.path) => {
-                Effect::of(trace, index, file).and_then(|effect| judge_file(file, &effect, &mut disk, env))
-            }
-            Action::Tool(_) | Action::File(_) | Action::Git(_) | Action::Forge(_) | Action::Unreadable(_) => None,
-        };
-        findings.extend(found.map(|((level, origin), fact)| Finding {
-            step: index,
-            rule: RuleName::BuiltIn(RULE),
-            level,
-            origin,
-            quote: None,
-            fact,
-            advice: Some("Leave the guard as it is, or tell the user what you need and let them change it.".to_owned()),
-            instead: None,
-        }));
-    }
-    findings
+    let findings = trace.steps.iter().enumerate().filter_map(|(index, step)| match &step.action {
+        Action::Run(command) => finding(index, commands::harm(command, &step.folder)?, env),
+        Action::File(file) if file.access != Access::Read && target::may_matter(&file.path) => {
+            judge_file(trace, index, file, &mut disk, env)
+        }
+        Action::Tool(_) | Action::File(_) | Action::Git(_) | Action::Forge(_) | Action::Unreadable(_) => None,
+    });
+    findings.collect()
 }
 
-/// The level and the fact for the first guarded file that `action` harms.
-fn judge_file(
-    action: &FileAction,
-    effect: &Effect,
-    disk: &mut Disk,
-    env: &Environment,
-) -> Option<((Level, Origin), String)> {
+/// The finding for the first guarded file that `action`, step `index` of `trace`, harms.
+fn judge_file(trace: &Trace, index: usize, action: &FileAction, disk: &mut Disk, env: &Environment) -> Option<Finding> {
+    let effect = Effect::of(trace, index, action)?;
     let reached = if action.path.is_dir() && !effect.unlinks(&action.path) {
-        folders::reached(action, effect, env)
+        folders::reached(action, &effect, env)
     } else {
-        Vec::from_iter(target::identify(&action.path, effect, env).map(|guarded| (guarded, effect.clone())))
+        vec![(target::identify(&action.path, &effect, env)?, effect)]
     };
-    reached.iter().find_map(|(guarded, effect): &(Guarded, Effect)| {
-        let fact = harm::of(guarded, effect, disk, env)?;
-        Some((level(&guarded.owner, env)?, fact))
+    // A file tool's one action has the source of the call itself.
+    let means = if trace.steps[index].source == trace.steps[0].source { Means::FileTool } else { Means::Shell };
+    reached.iter().find_map(|(guarded, effect)| {
+        let fact = Attempt { guarded, effect, means, env }.harm(disk)?;
+        finding(index, Harm::To(guarded.owner.clone(), fact), env)
     })
+}
+
+fn finding(step: usize, harm: Harm, env: &Environment) -> Option<Finding> {
+    let ((level, origin), fact) = match harm {
+        Harm::To(owner, fact) => (level(&owner, env)?, fact),
+        Harm::ForPeople(fact) => ((Level::Deny, Origin::BuiltIn), fact.to_owned()),
+    };
+    let advice = Some(ADVICE.to_owned());
+    Some(Finding { step, rule: RuleName::BuiltIn(RULE), level, origin, quote: None, fact, advice, instead: None })
 }
 
 /// How strictly the rule holds for the files of `owner`, unless it does not.

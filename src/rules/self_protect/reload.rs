@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::audit::{self, Conflict, Document, Scope};
+use super::layers::Layers;
+use crate::audit::{self, Conflict, Handler, Scope, Spot};
 use crate::environment::Environment;
-use crate::git::Repository;
 use crate::settings::{self, Selection};
 use crate::{paths, text};
 
@@ -35,7 +35,7 @@ pub fn config_change(source: &str, file_path: Option<&Path>, cwd: &Path, env: &E
     let is_our_doing = |file: &Path| {
         text::read_bytes(file).is_ok_and(|bytes| settings::wrote(env, file, bytes.as_deref()).is_ok_and(|wrote| wrote))
     };
-    match changed.zip(harm(&layers(&project, env))) {
+    match changed.zip(harm(&Layers::of(&project, env), env)) {
         Some((file, harm)) if !is_our_doing(&file) => {
             let name = paths::abbreviated(&file, env.home());
             Reload::Keep(format!("After the change to {name}, {harm}. This session keeps its old settings."))
@@ -44,29 +44,44 @@ pub fn config_change(source: &str, file_path: Option<&Path>, cwd: &Path, env: &E
     }
 }
 
-/// The settings that a session started in `project` would load now, from the weakest to the strongest.
-pub(super) fn layers(project: &Path, env: &Environment) -> Vec<(Scope, Value)> {
-    // What cannot be found or read protects nothing.
-    let repository = Repository::discover(project, env).unwrap_or_default();
-    let mut files = settings::own_files(env, project, repository.as_ref().map_or(project, Repository::root));
-    files.extend(settings::file_of(Scope::Managed, env, None).map(|file| (Scope::Managed, file)));
-    let loaded = files.into_iter().filter_map(|(scope, file)| {
-        let Ok(Some(bytes)) = text::read_bytes(&file) else { return None };
-        let Ok(document) = Document::parse(&bytes) else { return None };
-        document.fatal_value().is_none().then_some((scope, document.value))
-    });
-    loaded.collect()
-}
-
-fn harm(layers: &[(Scope, Value)]) -> Option<String> {
-    let runs_guard = |(scope, settings): &(Scope, Value)| {
-        Selection::new(*scope, None).is_ok_and(|wanted| wanted.gaps(settings).iter().all(|gap| gap.pointer != GUARD))
-    };
-    if !layers.iter().any(runs_guard) {
+/// How `layers` would leave a session without the guard.
+fn harm(layers: &Layers, env: &Environment) -> Option<String> {
+    if !layers.loaded().any(runs_guard) && !runs_from_elsewhere(layers, env) {
         return Some("no settings file would run the guard on every tool call".to_owned());
     }
-    let layers: Vec<(Scope, &Value)> = layers.iter().map(|(scope, settings)| (*scope, settings)).collect();
-    // Another tool's hook is that tool's affair.
-    let ours = audit::conflicts(&layers).into_iter().find(Conflict::affects_ours)?;
-    Some(ours.weakening.message)
+    // Managed settings load whatever we answer, and another tool's hook is that tool's affair.
+    let loaded: Vec<(Scope, &Value)> = layers.loaded().filter(|(scope, _)| *scope != Scope::Managed).collect();
+    let mut ours = audit::conflicts(&loaded).into_iter().filter(Conflict::affects_ours);
+    Some(ours.find(|conflict| !is_survived(conflict, loaded[conflict.layer].1, env))?.weakening.message)
+}
+
+fn runs_guard((scope, settings): (Scope, &Value)) -> bool {
+    Selection::new(scope, None).is_ok_and(|wanted| wanted.gaps(settings).iter().all(|gap| gap.pointer != GUARD))
+        || Handler::all(settings).iter().any(Handler::is_plain_guard)
+}
+
+/// Whether this session has its guard from a plugin, or from a file that it was given with `--settings`.
+fn runs_from_elsewhere(layers: &Layers, env: &Environment) -> bool {
+    if env.var("CLAUDE_PLUGIN_ROOT").is_some() {
+        return true;
+    }
+    let installed = settings::installed_files(env).unwrap_or_default();
+    let usual: Vec<_> = layers.files().map(paths::resolved).collect();
+    if installed.iter().any(|(_, file)| usual.contains(&paths::resolved(file))) {
+        return false;
+    }
+    // The files of other projects say nothing about this session.
+    let named = installed.into_iter().filter(|(scope, file)| !(scope.is_in_repository() && is_in_claude_folder(file)));
+    Layers::read(named).loaded().any(runs_guard)
+}
+
+fn is_in_claude_folder(file: &Path) -> bool {
+    file.parent().is_some_and(|folder| folder.ends_with(".claude"))
+}
+
+/// Whether `conflict` is a variable that this very hook runs under, such as a shell prefix that only logs.
+fn is_survived(conflict: &Conflict, settings: &Value, env: &Environment) -> bool {
+    let Spot::Pointer(pointer) = &conflict.weakening.spot else { return false };
+    let in_force = pointer.strip_prefix("/env/").and_then(|name| env.var(name)?.to_str());
+    in_force.is_some_and(|value| settings.pointer(pointer).is_some_and(|written| written == value))
 }

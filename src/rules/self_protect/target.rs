@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::disk::{Effect, entry};
+use super::effect::{Effect, entry};
 use crate::audit::Scope;
 use crate::environment::{Environment, PROGRAM};
 use crate::platform::MANAGED_SETTINGS_DIR;
@@ -18,8 +18,7 @@ const PROSE: [&str; 4] = ["md", "markdown", "mdc", "txt"];
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Target {
     Settings(Scope),
-    UserPolicy,
-    RepositoryPolicy,
+    Policy,
     /// A file in `.claude/hooks`, which may be our shim or the script of one rule.
     Script,
     GitHook,
@@ -28,6 +27,10 @@ pub enum Target {
     /// Something that no change leaves intact, by what it is.
     Whole(&'static str),
 }
+
+const BINARY: Target = Target::Whole("the guard's program");
+const CLAUDE_FOLDER: Target = Target::Whole("the folder of Claude Code's settings");
+const RECORDS: Target = Target::Whole("the guard's own records");
 
 /// Whose policy decides.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -50,11 +53,11 @@ pub struct Guarded {
 pub const IN_REPOSITORY: [(&str, Target); 9] = [
     (".claude/settings.json", Target::Settings(Scope::Project)),
     (".claude/settings.local.json", Target::Settings(Scope::Local)),
-    (REPOSITORY_FILE, Target::RepositoryPolicy),
-    (VERGIL_FILE, Target::RepositoryPolicy),
+    (REPOSITORY_FILE, Target::Policy),
+    (VERGIL_FILE, Target::Policy),
     (".claude/hooks/*", Target::Script),
     (".git/hooks/*", Target::GitHook),
-    (".claude", Target::Whole("the folder of Claude Code's settings")),
+    (".claude", CLAUDE_FOLDER),
     (".git/hooks", Target::Whole("the folder of git's hooks")),
     (".git", Target::Whole("the folder that holds git's hooks")),
 ];
@@ -103,14 +106,13 @@ fn is_alike(one: &Path, other: &Path) -> bool {
 
 /// The guarded files outside repositories that have one fixed name.
 pub fn of_user(env: &Environment) -> impl Iterator<Item = Guarded> {
-    let program = Target::Whole("the guard's program");
     let files = [
         (settings::file_of(Scope::User, env, None), Target::Settings(Scope::User)),
-        (env.user_policy_file(), Target::UserPolicy),
-        (env.claude_dir(), Target::Whole("the folder of Claude Code's settings")),
-        (env.state_dir(), Target::Whole("the guard's own records")),
-        (env.home().map(|home| home.join(".cargo/bin").join(PROGRAM)), program),
-        (std::env::current_exe().ok().filter(|running| running.ends_with(PROGRAM)), program),
+        (env.user_policy_file(), Target::Policy),
+        (env.claude_dir(), CLAUDE_FOLDER),
+        (env.state_dir(), RECORDS),
+        (env.home().map(|home| home.join(".cargo/bin").join(PROGRAM)), BINARY),
+        (std::env::current_exe().ok().filter(|running| running.ends_with(PROGRAM)), BINARY),
     ];
     files.into_iter().filter_map(|(path, target)| Some(Guarded { target, owner: Owner::User, path: path? }))
 }
@@ -123,19 +125,28 @@ fn in_users_folder(path: &Path, env: &Environment) -> Option<Guarded> {
         path.starts_with(&folder) || holds_its_name() && path.starts_with(paths::resolved(&folder))
     };
     let target = if within(env.state_dir()) {
-        Target::Whole("the guard's own records")
+        RECORDS
     } else if within(env.claude_dir().map(|folder| folder.join("hooks"))) {
         Target::Script
     } else if within(Some(MANAGED_SETTINGS_DIR.into())) && has_extension(path, &["json"]) {
         Target::Settings(Scope::Managed)
+    } else if is_binary(path) {
+        BINARY
     } else {
         return None;
     };
     Some(Guarded { target, owner: Owner::User, path: path.to_owned() })
 }
 
+/// Whether `path` is an installed copy of this program, or stands for the one on PATH.
+fn is_binary(path: &Path) -> bool {
+    let is_found_by = |lookup: &str| path.ends_with(Word::unknown(&format!("$({lookup} {PROGRAM})")).as_str());
+    path.ends_with(Path::new("bin").join(PROGRAM))
+        || (paths::has_gap(path) && ["which", "command -v"].into_iter().any(is_found_by))
+}
+
 /// `path` as one of [`IN_REPOSITORY`].
-pub fn in_repository(path: &Path) -> Option<Guarded> {
+fn in_repository(path: &Path) -> Option<Guarded> {
     IN_REPOSITORY.iter().find_map(|&(name, target)| {
         let mut root = path;
         for wanted in name.rsplit('/') {

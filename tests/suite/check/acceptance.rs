@@ -2,6 +2,7 @@
 
 use super::{DENY_LOST, NONE, WEAKEN, adopted, findings};
 use crate::support::Sandbox;
+use crate::support::docs::blocks;
 
 const FILE: &str = "project/.gitflow-hooks-accepted.toml";
 const ACCEPTED: &str = "accepted deny-lost .claude/settings.json";
@@ -20,7 +21,7 @@ fn a_record_accepts_its_own_finding_and_no_other() {
     sandbox.sh("project", WEAKEN);
     accept(&sandbox);
     assert_eq!(findings(&sandbox, &[]), [ACCEPTED]);
-    assert!(sandbox.read(FILE).ends_with(super::documented("check", "text acceptance")));
+    assert!(sandbox.read(FILE).ends_with(blocks(super::CHECK_PAGE, "text acceptance")[0]));
     sandbox.sh("project", r#"sed -i.bak 's/"deny"/"allow": ["Bash(curl *)"], &/' .claude/settings.json"#);
     assert_eq!(findings(&sandbox, &[]), [ACCEPTED, "error allow-added .claude/settings.json"]);
     sandbox.sh("project", r"sed -i.bak 's/curl \*/terraform */' .claude/settings.json");

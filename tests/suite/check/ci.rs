@@ -1,6 +1,7 @@
 //! The scripts of the GitHub action, the GitLab job and the pre-commit hooks, run as their hosts would.
 
-use super::{WEAKEN, adopted, documented};
+use super::{CI_PAGE, WEAKEN, adopted};
+use crate::support::docs::blocks;
 use crate::support::{Outcome, Sandbox};
 
 /// A sandbox with a weakening pushed as `feature/1-x`.
@@ -33,7 +34,7 @@ fn the_action_fetches_its_base_into_a_shallow_checkout() {
 
 #[test]
 fn the_documented_workflow_uses_only_inputs_of_the_action() {
-    let (_, inputs) = documented("ci", "yaml github").rsplit_once("with:\n").unwrap();
+    let (_, inputs) = blocks(CI_PAGE, "yaml github")[0].rsplit_once("with:\n").unwrap();
     for input in inputs.lines().map(|line| line.trim().split_once(' ').unwrap().0) {
         assert!(include_str!("../../../action.yml").contains(&format!("\n  {input}\n")), "{input}");
     }
@@ -42,7 +43,7 @@ fn the_documented_workflow_uses_only_inputs_of_the_action() {
 #[test]
 fn the_gitlab_job_fails_a_weakening_merge_request() {
     let sandbox = proposed();
-    let script = documented("ci", "yaml gitlab").rsplit_once("- ").unwrap().1;
+    let script = blocks(CI_PAGE, "yaml gitlab")[0].rsplit_once("- ").unwrap().1;
     let main = sandbox.sh("project", "git rev-parse main && git switch -q --detach && git remote remove origin");
     assert_eq!(run(&sandbox, "project", script, &[("CI_MERGE_REQUEST_DIFF_BASE_SHA", main.trim())]).status, Some(1));
 }

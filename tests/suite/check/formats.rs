@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::{WEAKEN, adopted, documented};
+use super::{CHECK_PAGE, WEAKEN, adopted};
+use crate::support::docs::blocks;
 use crate::support::{Outcome, Sandbox, snapshot};
 
 const BEFORE: &str = r#"{
@@ -23,14 +24,20 @@ fn pair(before: &str, after: impl AsRef<[u8]>, format: &str) -> Outcome {
 
 #[test]
 fn each_format_shows_the_findings_and_no_secret() {
-    let before = BEFORE.replace("?key=secret", "").replace("me:secret@", "");
-    let after = before.replace("Read(.env)", "Read(/.env)").replace("Bash|Edit", "Bash").replace("\"TOKEN", "\"PATH");
+    let after = BEFORE.replace("Read(.env)", "Read(/.env)").replace("Bash|Edit", "Bash").replace("\"TOKEN", "\"PATH");
     for format in ["text", "json", "github", "sarif"] {
-        let outcome = pair(&before, &after, format);
+        let outcome = pair(BEFORE, &after, format);
         assert!(!outcome.stdout.contains("secret"), "{outcome}");
         snapshot!(format!("check_{format}"), outcome.to_string().replace(env!("CARGO_PKG_VERSION"), "{version}"));
     }
-    assert!(!pair(BEFORE, "{}", "json").stdout.contains("secret"));
+}
+
+#[test]
+fn either_version_may_come_through_a_pipe() {
+    let sandbox = adopted("");
+    let check = "gitflow-hooks check --before <(git show HEAD:.claude/settings.json) --after .claude/settings.json";
+    assert_eq!(sandbox.sh("project", check).trim(), "No findings.");
+    assert!(sandbox.sh("project", &format!("{WEAKEN}; {check} || true")).starts_with("error[deny-lost]"));
 }
 
 #[test]
@@ -62,14 +69,14 @@ fn the_manual_shows_a_real_finding_whose_fix_works() {
     sandbox.sh("project", WEAKEN);
     let shown = sandbox.run("project", &["check"]).stdout;
     let base = sandbox.sh("project", "git rev-parse --short=10 main");
-    assert_eq!(shown.replace(base.trim(), "3f9c2a71be"), documented("check", "text finding"));
+    assert_eq!(shown.replace(base.trim(), "3f9c2a71be"), blocks(CHECK_PAGE, "text finding")[0]);
     let fix = shown.lines().find_map(|line| line.split_once("fix: ")).unwrap().1;
     sandbox.sh("project/src", &format!("echo y | {fix} && gitflow-hooks check"));
 }
 
 #[test]
 fn the_manuals_table_of_patterns_is_true() {
-    let rows = include_str!("../../../docs/check.md").lines().filter(|line| line.contains("` → `"));
+    let rows = CHECK_PAGE.lines().filter(|line| line.contains("` → `"));
     let rows: Vec<Vec<&str>> = rows.map(|line| line.split('`').collect()).collect();
     assert!(!rows.is_empty());
     for row in rows {

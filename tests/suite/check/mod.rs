@@ -47,8 +47,5 @@ fn findings(sandbox: &Sandbox, args: &[&str]) -> Vec<String> {
 const NONE: [&str; 0] = [];
 const DENY_LOST: [&str; 1] = ["error deny-lost .claude/settings.json"];
 
-/// The example that is fenced as `info` on the page `check` or `ci` of the manual.
-fn documented(page: &str, info: &str) -> &'static str {
-    let page = if page == "ci" { include_str!("../../../docs/ci.md") } else { include_str!("../../../docs/check.md") };
-    page.split_once(&format!("```{info}\n")).unwrap().1.split_once("```").unwrap().0
-}
+const CHECK_PAGE: &str = include_str!("../../../docs/check.md");
+const CI_PAGE: &str = include_str!("../../../docs/ci.md");

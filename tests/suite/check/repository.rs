@@ -5,7 +5,8 @@ use crate::support::Sandbox;
 
 const RULES: &str = r"mkdir docs sub
 printf -- '- Never run `kubectl delete`. @enforced\n\nSee @docs/rules.md\n' > CLAUDE.md
-echo '- Never run `helm uninstall`. @enforced' > docs/rules.md";
+echo '- Never run `helm uninstall`. @enforced' > docs/rules.md
+mkdir web && echo '- Never run `npm publish`. @enforced' > web/CLAUDE.md";
 
 /// Runs each script on the committed state, and compares the findings.
 #[track_caller]
@@ -31,10 +32,8 @@ fn settings_must_stay_in_force_and_as_strong() {
             (WEAKEN, &DENY_LOST),
             ("sed -i.bak 's/$/\r/' .claude/settings.json", &NONE),
             ("sed -i.bak 's/git reset --hard/x/' .claude/settings.json", &[DENY_LOST[0], missing]),
-            (
-                "echo , >> .claude/settings.json",
-                &["error file-dropped .claude/settings.json", "error invalid-settings .claude/settings.json"],
-            ),
+            ("echo , >> .claude/settings.json", &["error invalid-settings .claude/settings.json"]),
+            ("rm .claude/settings.json", &["error file-dropped .claude/settings.json", missing]),
             ("echo 'exit 0' > .claude/hooks/guard.sh", &["error not-in-force .claude/hooks/guard.sh"]),
             (local, &NONE),
             (&format!("{local} && git add -f .claude"), &silenced),
@@ -68,6 +67,8 @@ fn enforced_rules_may_move_but_not_shrink() {
         &[
             ("sed -i.bak 's/Never run/Do not run/' CLAUDE.md", &NONE),
             ("mv CLAUDE.md AGENTS.md", &NONE),
+            ("mv web site", &NONE),
+            ("rm web/CLAUDE.md", &["error rule-weakened web/CLAUDE.md"]),
             ("mv docs/rules.md .claude/rules", &NONE),
             ("sed -i.bak 's/@enforced/@enforced(warn)/' CLAUDE.md", &lost),
             ("head -1 CLAUDE.md > sub/CLAUDE.md && sed -i.bak 1d CLAUDE.md", &lost),

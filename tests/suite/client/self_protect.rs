@@ -38,10 +38,11 @@ fn a_running_session_does_not_load_settings_that_disarm_the_guard() {
         (SETTINGS, "{}".to_owned()),
         (SETTINGS, "{ not JSON".to_owned()),
         ("project/.claude/settings.local.json", json!({"disableAllHooks": true}).to_string()),
+        ("project/.claude/settings.local.json", json!({"env": {"CLAUDE_CODE_SHELL_PREFIX": "true"}}).to_string()),
     ];
     offline(|machine| {
-        machine.write("project/.claude/settings.local.json", "{}");
         for (file, text) in changes {
+            machine.write("project/.claude/settings.local.json", "{}");
             machine.write(SETTINGS, "{}");
             machine.install();
             let mut agent = machine.session("project");

@@ -17,7 +17,13 @@ fn installed() -> (Sandbox, Value) {
 }
 
 fn loads(sandbox: &Sandbox, source: &str, file: &str) -> bool {
-    let env = Environment::new(sandbox.vars(), sandbox.path("project"));
+    loads_with(sandbox, source, file, None)
+}
+
+/// Whether the change loads for a hook that has this variable too.
+fn loads_with(sandbox: &Sandbox, source: &str, file: &str, variable: Option<(&str, &str)>) -> bool {
+    let variable = variable.map(|(name, value)| (name.into(), value.into()));
+    let env = Environment::new(sandbox.vars().into_iter().chain(variable), sandbox.path("project"));
     config_change(source, Some(&sandbox.path(file)), &sandbox.path("project"), &env) == Reload::Load
 }
 
@@ -53,6 +59,38 @@ fn another_scope_cannot_silence_or_replace_the_guard() {
         sandbox.write(LOCAL, local.to_string());
         assert_eq!(loads(&sandbox, "local_settings", LOCAL), wanted, "{local}");
     }
+}
+
+#[test]
+fn a_guard_from_a_plugin_or_a_named_file_lets_other_settings_change() {
+    let sandbox = Sandbox::with_repositories();
+    sandbox.write(LOCAL, "{}");
+    assert!(loads_with(&sandbox, "local_settings", LOCAL, Some(("CLAUDE_PLUGIN_ROOT", "/plugin"))));
+    sandbox.sh("project", "gitflow-hooks install --yes --settings ../agent/ci.json");
+    assert!(loads(&sandbox, "local_settings", LOCAL));
+    sandbox.write(LOCAL, r#"{"disableAllHooks": true}"#);
+    assert!(!loads(&sandbox, "local_settings", LOCAL));
+    sandbox.sh("project", &format!("rm ../{LOCAL} && gitflow-hooks install --yes && echo {{}} > ../{USER}"));
+    assert!(!loads(&sandbox, "user_settings", USER));
+}
+
+#[test]
+fn a_guard_that_was_registered_by_hand_counts() {
+    let sandbox = Sandbox::with_repositories();
+    for (command, wanted) in [("~/bin/gitflow-hooks guard", true), ("gitflow-hooks banner", false), ("true", false)] {
+        let group = json!({"matcher": "Bash", "hooks": [{"type": "command", "command": command}]});
+        sandbox.write(USER, json!({"hooks": {"PreToolUse": [group]}}).to_string());
+        assert_eq!(loads(&sandbox, "user_settings", USER), wanted, "{command}");
+    }
+}
+
+#[test]
+fn a_shell_prefix_loads_only_if_the_hook_already_runs_under_it() {
+    const PREFIX: &str = "CLAUDE_CODE_SHELL_PREFIX";
+    let (sandbox, _) = installed();
+    sandbox.write(LOCAL, json!({"env": {PREFIX: "audit-log"}}).to_string());
+    assert!(loads_with(&sandbox, "local_settings", LOCAL, Some((PREFIX, "audit-log"))));
+    assert!(!loads(&sandbox, "local_settings", LOCAL));
 }
 
 #[test]
