@@ -7,10 +7,9 @@ use super::{Code, Finding, Standing};
 use crate::audit::{Document, Parsed, Side, Spot, Weakening};
 use crate::text;
 
-/// An excerpt holds at most this many lines, this much of a line on each side of what matters, and this much of that.
+/// An excerpt holds at most this many lines, and this many bytes each of what matters and of its two sides.
 const MOST_LINES: usize = 8;
-const MOST_CONTEXT: usize = 30;
-const MOST_MARKED: usize = 400;
+const MOST_BYTES: usize = 400;
 
 /// A few lines of a file, safe to print.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -80,15 +79,11 @@ impl Source {
         let Range { start, end } = self.span(spot).filter(|span| !span.is_empty())?;
         let line = self.line_of(spot);
         let cut = self.line_starts.get(line + MOST_LINES - 1).map_or(end, |next| next - 1);
-        let end = self.text.floor_char_boundary(end.min(cut).min(start + MOST_MARKED));
-        let lead = &self.text[self.line_starts[line - 1]..start];
-        let lead = match lead.ceil_char_boundary(lead.len().saturating_sub(MOST_CONTEXT)) {
-            0 => text::printable(lead),
-            from => format!("…{}", text::printable(&lead[from..])),
-        };
-        let marked = self.text[start..end].lines().map(text::printable).collect::<Vec<_>>().join("\n");
-        let ahead = &self.text[end..self.text.floor_char_boundary(end + MOST_MARKED)];
-        let rest = text::printable(&text::shortened(ahead.lines().next().unwrap_or_default(), MOST_CONTEXT));
+        let end = self.text.floor_char_boundary(end.min(cut).min(start + MOST_BYTES));
+        let from = self.line_starts[line - 1].max(self.text.ceil_char_boundary(start.saturating_sub(MOST_BYTES)));
+        let after = self.text[end..self.text.floor_char_boundary(end + MOST_BYTES)].lines().next();
+        let shown = |part: &str| part.lines().map(text::printable).collect::<Vec<_>>().join("\n");
+        let [lead, marked, rest] = [&self.text[from..start], &self.text[start..end], after.unwrap_or("")].map(shown);
         let span = lead.len()..lead.len() + marked.len();
         Some(Excerpt { path: self.path.clone(), side, line, text: lead + &marked + &rest, marked: span })
     }

@@ -63,7 +63,7 @@ fn a_repositorys_policy_is_compared_by_meaning() {
 fn a_written_rule_may_widen_but_not_narrow() {
     let rule = |command: &str| format!("[[rule]]\nmessage = 'No kubectl'\nrun = '{command}'");
     assert_eq!(weakened("project", &rule("kubectl delete"), &rule("kubectl")), super::NONE);
-    let lost = ["the rule \"No kubectl\" is no longer enforced as strictly"];
+    let lost = ["the rule \"No kubectl\" is gone or stops less"];
     assert_eq!(weakened("project", &rule("kubectl"), &rule("kubectl delete")), lost);
 }
 

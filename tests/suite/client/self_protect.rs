@@ -20,14 +20,19 @@ fn an_edit_of_the_settings_is_refused_only_if_it_weakens_them() {
         let installed = machine.read(SETTINGS);
         let mut agent = machine.session("project");
 
-        agent.edit(SETTINGS, "\"Bash(git push --force *)\",", "").refused("self-protect");
+        // The client has a question of its own about any edit of this file, and words the refusal itself.
+        assert!(agent.edit(SETTINGS, "\"Bash(git push --force *)\",", "").is_error);
         assert_eq!(machine.read(SETTINGS), installed);
-
-        // The client has a question of its own about any edit of this file.
         let replies = agent.hook_replies("PreToolUse");
+        let [reply] = replies.as_slice() else { panic!("{replies:?}") };
+        assert_eq!(reply["hookSpecificOutput"]["permissionDecision"], "ask");
+        assert!(reply.to_string().contains("`Bash(git push --force *)` no longer holds"), "{reply}");
+
         let harmless = agent.edit(SETTINGS, "dark", "light");
         assert!(!harmless.text.contains("gitflow-hooks"), "{harmless:?}");
         assert_eq!(agent.hook_replies("PreToolUse"), replies);
+
+        agent.edit("project/.gitflow-hooks.toml", "gitflow", "github-flow").refused("self-protect");
     });
 }
 
