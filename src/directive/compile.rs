@@ -54,9 +54,7 @@ pub fn directives(markdown: &str, select: Select) -> Vec<Directive> {
         if !is_selected(passage) || passage.text.is_empty() || passage.is_heading && !passage.is_tagged_itself {
             continue;
         }
-        let lead = passage.lead.and_then(|at| {
-            leads.entry(at).or_insert_with(|| Lead::new(&passages[at].text, passages[at].is_heading)).as_ref()
-        });
+        let lead = passage.lead.and_then(|at| leads.entry(at).or_insert_with(|| lead_at(passages, at)).as_ref());
         // "Never commit" above a list of files is half a sentence.
         let colon = if has_items[index] && !passage.text.ends_with([':', '.']) { ":" } else { "" };
         reader.read(&[&passage.text, colon].concat(), lead, passage.is_tagged_itself || select == Select::Untagged);
@@ -76,6 +74,12 @@ pub fn directives(markdown: &str, select: Select) -> Vec<Directive> {
         }
     }
     found
+}
+
+fn lead_at(passages: &[Passage], index: usize) -> Option<Lead> {
+    let lead = |passage: &Passage, outer: Option<&Lead>| Lead::new(&passage.text, passage.is_heading, outer);
+    let outer = passages[index].lead.and_then(|at| lead(&passages[at], None));
+    lead(&passages[index], outer.as_ref())
 }
 
 fn directive(passage: &Passage, lead: Option<&str>, understood: &Understood, scope: &[PathPattern]) -> Directive {

@@ -26,6 +26,10 @@ pub struct Action<'a> {
     pub misses: Vec<Miss>,
     /// Whether commands were called bare or raw.
     pub is_bare: bool,
+    /// Whether it is done unasked, as in "automatically overwrite".
+    pub is_unprompted: bool,
+    /// Why a ban on these deeds would be wider than the words, though requiring them is not.
+    pub doubt: Option<Miss>,
     /// Whether it ends in a verb without an object, which words further on might still supply.
     is_open: bool,
 }
@@ -47,7 +51,11 @@ impl<'a> Action<'a> {
     pub fn on_objects(verbs: &[Verb], objects: &[Object<'a>], earlier: Option<CommandPattern>) -> Result<Self, Miss> {
         let mut action = Self::default();
         let mut earlier = earlier;
-        for object in objects {
+        for object in objects.iter().flat_map(Object::steps) {
+            let object = &object;
+            if object.is_part {
+                action.doubt = Some(Miss::Part(object.text.to_owned()));
+            }
             let (mut targets, mut miss) = (Vec::new(), None);
             for verb in verbs {
                 match meaning::targets(*verb, object, earlier.as_ref()) {
@@ -73,6 +81,7 @@ impl<'a> Action<'a> {
         self.deeds.append(&mut other.deeds);
         self.misses.append(&mut other.misses);
         self.is_bare |= other.is_bare;
+        self.doubt = self.doubt.take().or(other.doubt);
         self.is_open = other.is_open;
     }
 }
@@ -117,8 +126,11 @@ pub fn actions<'a>(cursor: &mut Cursor<'a>, forms: &[Form], chain: Chain) -> Res
 
 fn action<'a>(cursor: &mut Cursor<'a>, forms: &[Form]) -> Result<Action<'a>, Miss> {
     cursor.skip_all(&[Class::Filler, Class::Attempt]);
-    let is_bare =
-        cursor.attempt(|cursor| (cursor.eat(Class::Directly) && sees_verb(*cursor, forms)).then_some(())).is_some();
+    let adverb = cursor
+        .attempt(|cursor| cursor.eat_any(&[Class::Directly, Class::Unprompted]).filter(|_| sees_verb(*cursor, forms)));
+    if let Some(action) = cursor.attempt(|cursor| by_means(cursor, forms)) {
+        return Ok(action);
+    }
     let start = *cursor;
     let mut by_name = start;
     let activity = by_name.eat_phrase(&[Class::Activity], forms).filter(|_| by_name.at_phrase_end());
@@ -133,8 +145,19 @@ fn action<'a>(cursor: &mut Cursor<'a>, forms: &[Form]) -> Result<Action<'a>, Mis
         }
         (phrase, None) => phrase?,
     };
-    action.is_bare |= is_bare;
+    action.is_bare |= adverb == Some(Class::Directly);
+    action.is_unprompted = adverb == Some(Class::Unprompted);
     Ok(action)
+}
+
+/// "Deploy with `vercel`", which is to run `vercel`.
+fn by_means<'a>(cursor: &mut Cursor<'a>, forms: &[Form]) -> Option<Action<'a>> {
+    cursor.eat_phrase(&[Class::Means], forms)?;
+    let is_means = |object: &Object| {
+        object.literal().is_some_and(|name| name.looks_like_command() && name.text != "sudo" || name.tool().is_some())
+    };
+    let means = objects(cursor).filter(|means| means.iter().all(is_means))?;
+    Action::on_objects(&[Verb::Run], &means, None).ok()
 }
 
 /// Verbs that share an object, as in "read, print or change".
@@ -195,6 +218,10 @@ fn complement<'a>(cursor: &mut Cursor<'a>, verbs: &[Verb], start: Cursor<'a>) ->
         return Action::on_objects(&verbs, &objects, None);
     }
     *cursor = after_verb;
+    // "Write outside `a/`" and "save to `b/`" are said of any file.
+    if !is_git && (cursor.sees(Class::Outside) || verbs == [Verb::Create] && cursor.sees(Class::Inside)) {
+        return Action::on_objects(&verbs, &[Object::named(What::Anything)], None);
+    }
     if is_git {
         skip_changes(cursor, &verbs);
     }
@@ -266,7 +293,12 @@ fn git_destination(cursor: &mut Cursor, verbs: &[Verb]) -> Option<Vec<Target>> {
     if is_base || !has_preposition && !objects.iter().all(is_evident) {
         return None;
     }
-    let names: Vec<_> = objects.iter().filter_map(meaning::branches).flatten().collect();
+    let mut names = Vec::new();
+    for name in objects.iter().filter_map(meaning::branches).flatten() {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
     let targets =
         verbs.iter().filter(|_| !names.is_empty()).filter_map(|verb| meaning::on_branches(*verb, names.clone()));
     Some(targets.flatten().collect::<Vec<_>>()).filter(|targets| !targets.is_empty())

@@ -20,12 +20,17 @@ pub struct Ban {
     /// The strictest that the wording allows.
     pub most: Level,
     pub misses: Vec<Miss>,
+    /// Why the targets are more than the words ban.
+    pub doubt: Option<Miss>,
 }
 
 impl From<Action<'_>> for Ban {
     fn from(action: Action) -> Self {
         let mut ban = Self::of(action.deeds.into_iter().flat_map(|deed| deed.targets).collect());
-        ban.misses = action.misses;
+        (ban.misses, ban.doubt) = (action.misses, action.doubt);
+        if action.is_unprompted {
+            ban.most = Level::Ask;
+        }
         if action.is_bare {
             ban.spare_runners();
         }
@@ -35,7 +40,11 @@ impl From<Action<'_>> for Ban {
 
 impl Ban {
     pub fn of(targets: Vec<Target>) -> Self {
-        Self { targets, requires: Vec::new(), most: Level::Deny, misses: Vec::new() }
+        Self { targets, requires: Vec::new(), most: Level::Deny, misses: Vec::new(), doubt: None }
+    }
+
+    pub fn is_about_commands(&self) -> bool {
+        self.targets.iter().all(|target| matches!(target, Target::Commands(_)))
     }
 
     fn commands(&mut self) -> impl Iterator<Item = &mut Selection<CommandPattern>> {
@@ -243,17 +252,6 @@ impl Ban {
         }
         Ok(())
     }
-
-    /// The targets, with those of one kind joined.
-    pub fn merged_targets(&self) -> Vec<Target> {
-        let mut merged: Vec<Target> = Vec::new();
-        for target in &self.targets {
-            if !merged.iter_mut().any(|earlier| absorb(earlier, target)) {
-                merged.push(target.clone());
-            }
-        }
-        merged
-    }
 }
 
 fn is_pull_request(target: &Target) -> bool {
@@ -336,39 +334,5 @@ fn excuse_command(banned: &mut Selection<CommandPattern>, recommended: &CommandP
     let is_runner = builtin("runner").run.items().any(|runner| runner == text);
     if (is_caught || is_runner) && !banned.except.contains(recommended) {
         banned.except.push(recommended.clone());
-    }
-}
-
-/// Adds `other` to `target` if they differ in one list only.
-fn absorb(target: &mut Target, other: &Target) -> bool {
-    fn add<T: Clone + PartialEq>(list: &mut Vec<T>, more: &[T]) -> bool {
-        let new: Vec<T> = more.iter().filter(|item| !list.contains(item)).cloned().collect();
-        list.extend(new);
-        true
-    }
-    match (target, other) {
-        (Target::Commands(one), Target::Commands(other)) if one.except == other.except => add(&mut one.any, &other.any),
-        (Target::Tools(one), Target::Tools(other)) if one.except == other.except => add(&mut one.any, &other.any),
-        (Target::Files { paths, uses }, Target::Files { paths: other, uses: more }) if paths == other => {
-            add(uses, more);
-            uses.sort();
-            true
-        }
-        (Target::Files { paths, uses }, Target::Files { paths: other, uses: more }) => {
-            uses == more
-                && paths.within == other.within
-                && paths.except == other.except
-                && add(&mut paths.any, &other.any)
-        }
-        (Target::Branches { names, uses, by }, Target::Branches { names: other, uses: more, by: other_by })
-            if by == other_by =>
-        {
-            names == other && add(uses, more)
-                || uses == more && names.except == other.except && add(&mut names.any, &other.any)
-        }
-        (Target::Content { texts, paths }, Target::Content { texts: more, paths: other }) => {
-            paths == other && texts.code_only == more.code_only && add(&mut texts.any, &more.any)
-        }
-        _ => false,
     }
 }

@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::lexer;
-use super::verb::verb;
+use super::verb::is_lone_verb;
 use super::vocabulary::{Class, Form};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,9 +31,5 @@ pub fn column(header: &str) -> Column<'_> {
         return Column::Allowed;
     }
     cursor.skip_all(&[Class::May, Class::Subject]);
-    let start = cursor.offset();
-    match verb(&mut cursor, &[Form::Base]) {
-        Some(_) if cursor.peek().is_none() => Column::Verb(&header[start..]),
-        Some(_) | None => Column::Other,
-    }
+    if is_lone_verb(cursor, &[Form::Base]) { Column::Verb(&header[cursor.offset()..]) } else { Column::Other }
 }

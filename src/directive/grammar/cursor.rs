@@ -84,6 +84,21 @@ impl<'a> Cursor<'a> {
         parse(&mut ahead).inspect(|_| *self = ahead)
     }
 
+    /// This place and each one after it.
+    pub fn onwards(self) -> impl Iterator<Item = Self> {
+        (self.at..self.tokens.len()).map(move |at| Self { at, ..self })
+    }
+
+    /// Runs `parse` on the words before `end` alone, and moves there if it takes them all.
+    pub fn attempt_until<T>(&mut self, end: Self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut part = Self { text: &self.text[..end.offset()], tokens: &self.tokens[..end.at], ..*self };
+        parse(&mut part).filter(|_| part.at == end.at).inspect(|_| self.at = end.at)
+    }
+
+    pub fn sees_word(&self, word: &str) -> bool {
+        self.peek().is_some_and(|token| token.kind == Kind::Word && token.text.eq_ignore_ascii_case(word))
+    }
+
     pub fn sees_mark(&self, kind: Kind) -> bool {
         self.peek().is_some_and(|token| token.kind == kind)
     }

@@ -138,38 +138,38 @@ impl Lexer<'_> {
 
     fn word(&mut self, start: usize, word: &str) {
         let end = start + word.len();
-        let is_plain = |half: &str| !half.is_empty() && half.bytes().all(|byte| byte.is_ascii_alphabetic());
-        let halves =
-            |separator| word.split_once(separator).filter(|(first, second)| is_plain(first) && is_plain(second));
-        if let Some((first, _)) =
-            halves('-').filter(|(first, _)| LOOSE_PREFIXES.iter().any(|known| known.eq_ignore_ascii_case(first)))
-        {
+        let is_loose = |(first, second): &(&str, &str)| {
+            LOOSE_PREFIXES.iter().any(|known| known.eq_ignore_ascii_case(first))
+                && !second.is_empty()
+                && second.bytes().all(|byte| byte.is_ascii_alphabetic())
+        };
+        if let Some((first, _)) = word.split_once('-').filter(is_loose) {
             self.push(Kind::Word, start, start + first.len());
             self.push(Kind::Word, start + first.len() + 1, end);
-        } else if let Some((first, _)) = halves('/').filter(|(first, second)| are_alternatives(first, second)) {
-            let slash = self.push(Kind::Word, start, start + first.len());
-            let second = self.push(Kind::Word, slash, slash + 1);
-            self.push(Kind::Word, second, end);
+        } else if are_alternatives(word) {
+            let mut at = start;
+            for part in word.split('/') {
+                if at > start {
+                    at = self.push(Kind::Word, at, at + 1);
+                }
+                at = self.push(Kind::Word, at, at + part.len());
+            }
         } else if !word.is_empty() {
             self.push(Kind::Word, start, end);
         }
     }
 }
 
-/// Whether `first/second` is two words of one kind, as in "npm/yarn", and not a path.
-fn are_alternatives(first: &str, second: &str) -> bool {
-    let both =
-        |classes: &[Class]| [first, second].iter().all(|word| classes.iter().any(|class| vocabulary::is(word, *class)));
-    both(&[Class::Program])
-        || both(&[Class::Branch])
-        || both(&[
-            Class::Edit,
-            Class::Read,
-            Class::Write,
-            Class::Delete,
-            Class::Create,
-            Class::Commit,
-            Class::Push,
-            Class::Merge,
-        ])
+/// Whether `word` is words of one kind between slashes, as in "npm/yarn", and not a path.
+fn are_alternatives(word: &str) -> bool {
+    use Class::{Branch, Commit, Create, Delete, Edit, Keyword, Merge, PlainTool, Program, Push, Read, Tool, Write};
+    let kinds: [&[Class]; 5] = [
+        &[Program],
+        &[Branch],
+        &[Keyword],
+        &[Tool, PlainTool],
+        &[Edit, Read, Write, Delete, Create, Commit, Push, Merge],
+    ];
+    let are_all = |kind: &[Class]| word.split('/').all(|part| kind.iter().any(|class| vocabulary::is(part, *class)));
+    word.contains('/') && kinds.into_iter().any(are_all)
 }

@@ -35,8 +35,9 @@ impl Literal<'_> {
     /// Whether it is plainly a name, even without quotes.
     pub fn is_evident(&self) -> bool {
         let text = self.text;
-        let is_listed =
-            [Class::Branch, Class::Tool, Class::Library, Class::PlainFolder].iter().any(|class| is(text, *class));
+        let is_listed = [Class::Tool, Class::PlainFolder].iter().any(|class| is(text, *class))
+            || is(text, Class::Branch) && matches!(self.noun, None | Some(Noun::Branch))
+            || is(text, Class::Library) && self.noun != Some(Noun::File);
         let is_dotted = text.contains('.') && !text.ends_with('.') && text.contains(char::is_alphabetic);
         let is_file_name = is(text, Class::FileName) && text.starts_with(char::is_uppercase);
         is_listed
@@ -45,7 +46,8 @@ impl Literal<'_> {
             || is_dotted && (text.starts_with(char::is_lowercase) || self.extension() != Some("js"))
             || text.len() > 1 && (text.contains(['/', '*', '(', '_']) || text.starts_with(['-', '@', '<']))
             || text.starts_with(char::is_lowercase) && text.contains(char::is_uppercase) && text.len() > "macOS".len()
-            || self.noun.is_some() && (self.tool().is_some() || is(text, Class::Keyword))
+            || self.noun.is_some() && self.tool().is_some()
+            || self.noun == Some(Noun::Code) && is(text, Class::Keyword)
     }
 
     fn first_word(&self) -> &str {
@@ -207,6 +209,7 @@ impl Literal<'_> {
                 "<file>" | "<script>" if words.len() == 1 => "*.*".to_owned(),
                 "*" if text == "git add *" => ".".to_owned(),
                 _ if word.starts_with('$') && word != "$HOME" || word == "URL" => "*".to_owned(),
+                _ if !words.is_empty() && is(word, Class::Placeholder) => "*".to_owned(),
                 _ => without_placeholders(word).replace("$HOME", "~").replace("...", "*"),
             });
         }

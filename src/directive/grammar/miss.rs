@@ -13,6 +13,8 @@ pub enum Miss {
     Object(String),
     #[error("it is not clear what `{0}` is")]
     Unclear(String),
+    #[error("a ban on \"{0}\" would stop more than the sentence does")]
+    Part(String),
     #[error("the condition \"{0}\" cannot be checked")]
     Condition(String),
     #[error("the exception \"{0}\" cannot be checked")]
@@ -36,7 +38,9 @@ impl Miss {
         };
         match self {
             Self::Recommends => Some("Use `<this>` instead of `<that>`".to_owned()),
-            Self::Object(_) => Some("name it in backticks: Never edit `<path>`, Never run `<command>`".to_owned()),
+            Self::Object(_) | Self::Part(_) => {
+                Some("name it in backticks: Never edit `<path>`, Never run `<command>`".to_owned())
+            }
             Self::Unclear(name) => Some(format!(
                 "say what it is: the `{name}` file, folder, command, flag of `<command>`, function or branch"
             )),

@@ -54,6 +54,8 @@ pub struct Object<'a> {
     pub is_place: bool,
     /// Whether "or" joins it to the object before.
     pub is_alternative: bool,
+    /// Whether it stands for more calls than were named: one step of `a && b`, or any test run for "the full suite".
+    pub is_part: bool,
 }
 
 /// The words before a head noun.
@@ -63,12 +65,23 @@ struct Modifiers {
     is_bare: bool,
     points_back: bool,
     is_described: bool,
+    is_whole: bool,
 }
 
 impl<'a> Object<'a> {
     /// An object that the sentence implies.
     pub fn named(what: What<'a>) -> Self {
-        Self { what, text: "", age: Age::Any, is_bare: false, is_place: false, is_alternative: false }
+        Self { what, text: "", age: Age::Any, is_bare: false, is_place: false, is_alternative: false, is_part: false }
+    }
+
+    /// The commands of `a && b`, or else this object.
+    pub fn steps(&self) -> Vec<Self> {
+        let Some(line) = self.literal().filter(|line| line.text.contains(" && ") && line.looks_like_command()) else {
+            return vec![*self];
+        };
+        let step = |text| Self { what: What::Literal(Literal { text, ..line }), is_part: true, ..*self };
+        let last = line.text.rsplit(" && ").next();
+        line.text.split(" && ").filter(|text| !text.starts_with("cd ") || Some(*text) == last).map(step).collect()
     }
 
     /// This object, taken to be a `noun` unless the sentence calls it something else.
@@ -127,7 +140,14 @@ fn next_item<'a>(cursor: &mut Cursor<'a>) -> Option<(bool, Vec<Object<'a>>)> {
     if cursor.sees_any(&starts_clause) {
         return None;
     }
+    let is_open_ended = cursor.sees(Class::Others);
     let items = item(cursor)?;
+    // In "`a` or anything else that loses work", the limit is on the last item alone.
+    if is_open_ended && !items[0].is_known() && cursor.sees(Class::That) {
+        while !cursor.at_mark() && !cursor.sees(Class::Unless) {
+            cursor.advance();
+        }
+    }
     // A word such as "print" or "make" is an object only if nothing more follows it.
     let is_object = !starts_action || items[0].is_known() && (cursor.at_phrase_end() || items[0].text.contains(' '));
     let is_subject =
@@ -153,13 +173,21 @@ fn item<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
         if let Some(found) = cursor.attempt(|cursor| head(cursor, &modifiers)) {
             break found;
         }
-        let classes =
-            [Class::Determiner, Class::Demonstrative, Class::Descriptive, Class::Existing, Class::New, Class::Directly];
+        let classes = [
+            Class::Determiner,
+            Class::Demonstrative,
+            Class::Descriptive,
+            Class::Existing,
+            Class::New,
+            Class::Directly,
+            Class::Whole,
+        ];
         match cursor.eat_any(&classes) {
             Some(Class::Existing) => modifiers.age = Age::Existing,
             Some(Class::New) => modifiers.age = Age::New,
             Some(Class::Directly) => modifiers.is_bare = true,
             Some(Class::Demonstrative) => modifiers.points_back = true,
+            Some(Class::Whole) => modifiers.is_whole = true,
             Some(Class::Descriptive) => modifiers.is_described = true,
             Some(_) => {}
             None if modifiers.points_back && cursor.at_phrase_end() => {
@@ -179,6 +207,7 @@ fn item<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
     };
     for object in &mut found {
         object.is_bare |= modifiers.is_bare;
+        object.is_part |= modifiers.is_whole && matches!(object.what, What::Named(thing) if !thing.run.is_empty());
         object.age = if modifiers.age == Age::Any { object.age } else { modifiers.age };
     }
     Some(found)
@@ -285,11 +314,21 @@ fn literal<'a>(cursor: &mut Cursor<'a>) -> Option<Literal<'a>> {
     if after == Some(Noun::File) {
         cursor.eat(Class::Files);
     }
-    let literal = Literal { text, is_quoted, noun: after.or(before), is_plural };
+    let is_tool = !is_quoted && names_tool(start) && cursor.at_phrase_end();
+    let literal = Literal { text, is_quoted, noun: after.or(before).or(is_tool.then_some(Noun::Tool)), is_plural };
     let is_modifier = start.sees_any(&[Class::Determiner, Class::Demonstrative, Class::Existing, Class::New])
         || start.at_phrase_end();
     let is_named_by_noun = matches!(after, Some(Noun::Folder | Noun::McpServer)) && !is_modifier;
     (is_quoted || is_named_by_noun || literal.is_evident()).then_some(literal)
+}
+
+/// Whether a word such as "Grep" has its capital for being a tool's name, and not for starting a sentence.
+fn names_tool(word: Cursor) -> bool {
+    word.sees(Class::PlainTool)
+        && word.previous().is_some_and(|before| matches!(before.kind, Kind::Word | Kind::Comma))
+        && word
+            .peek()
+            .is_some_and(|token| token.text.starts_with(char::is_uppercase) && token.text.ends_with(char::is_lowercase))
 }
 
 fn is_argument(word: &str) -> bool {
@@ -341,6 +380,10 @@ fn files<'a>(cursor: &mut Cursor<'a>, modifiers: &Modifiers) -> Option<Vec<Objec
 
 /// "in `src/`", as the files that are there.
 fn place<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
+    // "To git" names no folder.
+    if cursor.sees(Class::Filler) {
+        return None;
+    }
     cursor.eat_any(&[Class::Inside, Class::From])?;
     let is_place = |object: &Object| match object.what {
         What::Literal(literal) => {

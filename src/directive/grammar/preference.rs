@@ -17,10 +17,10 @@ use crate::policy::custom::{Selection, Target, TextPattern};
 /// "Use pnpm instead of npm", "Prefer `rg` over `grep`", "pnpm, not npm".
 pub fn contrast(cursor: &mut Cursor, is_tagged_itself: bool) -> Reading {
     let start = *cursor;
-    cursor.skip_all(&[Class::Subject, Class::Always, Class::Only]);
+    cursor.skip_all(&[Class::Subject, Class::Always, Class::Only, Class::AllCode]);
     let is_soft = cursor.eat(Class::Prefer) && !is_tagged_itself && !start.sees(Class::Always);
     let prefers = start.holds(&[Class::Prefer]);
-    let verb = verb(cursor, &[Form::Base, Form::Third]);
+    let verb = if cursor.eat(Class::Means) { Some(Verb::Use) } else { verb(cursor, &[Form::Base, Form::Third]) };
     let wanted = objects(cursor).unwrap_or_default();
     if verb.is_none() && !prefers && wanted.is_empty() {
         return None;
@@ -72,6 +72,10 @@ pub fn contrast(cursor: &mut Cursor, is_tagged_itself: bool) -> Reading {
 }
 
 fn keep_open(ban: &mut Ban, wanted: &Object, verb: Verb) -> Result<(), Miss> {
+    // In "use Python, not Bash", Bash is no tool.
+    if let (What::Language(_), [Target::Tools(tools), ..]) = (wanted.what, ban.targets.as_slice()) {
+        return Err(Miss::Unclear(tools.any[0].to_string()));
+    }
     ban.excuse(wanted, verb == Verb::Read);
     let Some(literal) = wanted.literal() else { return Ok(()) };
     let catches = |text: &&TextPattern| {
@@ -86,7 +90,7 @@ fn keep_open(ban: &mut Ban, wanted: &Object, verb: Verb) -> Result<(), Miss> {
 /// "Only use pnpm", "pnpm only", "Always work on a feature branch".
 pub fn sole_choice(cursor: &mut Cursor) -> Reading {
     cursor.eat(Class::Subject);
-    let mut is_firm = cursor.eat_any(&[Class::Always, Class::Only]).is_some();
+    let mut is_firm = cursor.eat_any(&[Class::Always, Class::Only, Class::AllCode]).is_some();
     let verb = verb(cursor, &[Form::Base, Form::Third]);
     is_firm |= cursor.eat(Class::Only);
     cursor.eat_any(&[Class::Onto, Class::Inside]);
@@ -148,17 +152,13 @@ pub fn sole_place(cursor: &mut Cursor) -> Reading {
 /// "Interfaces only in `types/`", "Tests must live in `tests/`", "Only use `print()` in `scripts/`".
 pub fn confinement(cursor: &mut Cursor) -> Reading {
     cursor.eat(Class::Subject);
-    let mut is_firm = cursor.eat_any(&[Class::Always, Class::Only]).is_some();
-    let is_only = cursor.previous().is_some_and(|word| is_firm && vocabulary::is(word.text, Class::Only));
+    let is_only = cursor.eat_any(&[Class::Always, Class::Only]) == Some(Class::Only);
+    let mut is_firm = is_only || cursor.sees(Class::Placing);
     let verb = if cursor.eat(Class::Keep) { Some(Verb::Insert) } else { verb(cursor, &[Form::Base]) };
-    is_firm = is_only
-        || matches!(verb, Some(Verb::Insert))
-            && cursor.previous().is_some_and(|word| vocabulary::is(word.text, Class::Placing));
     let things = objects(cursor)?;
+    let predicate = *cursor;
     while let Some(class) = cursor.eat_any(&[Class::Lives, Class::Only, Class::MayBe, Class::Placed]) {
-        is_firm |= matches!(class, Class::Lives | Class::Only)
-            || cursor.previous().is_some_and(|word| word.text == "only")
-            || class == Class::MayBe && cursor.holds(&[Class::Only]);
+        is_firm |= class == Class::Lives || predicate.holds(&[Class::Only]);
     }
     cursor.need(Class::Inside)?;
     let places = places(cursor).filter(|places| !places.any.is_empty())?;
@@ -181,47 +181,4 @@ pub fn confinement(cursor: &mut Cursor) -> Reading {
     ban.targets.retain(|target| !matches!(target, Target::Commands(Selection { .. })));
     ban.spare_places(&places.any).filter(|()| !ban.targets.is_empty())?;
     Some(finish(cursor, ban))
-}
-
-/// Something that a clause recommends or allows.
-pub struct Permission<'a> {
-    pub objects: Vec<Object<'a>>,
-    pub is_read: bool,
-    /// Whether it is allowed in so many words, and not merely mentioned as a thing to do.
-    pub is_explicit: bool,
-}
-
-/// "Use `a` instead", "You may edit `b`", "`c` is fine".
-pub fn permission<'a>(cursor: &mut Cursor<'a>) -> Option<Permission<'a>> {
-    let mut is_explicit = false;
-    let mut is_led = false;
-    while let Some(class) = cursor.eat_any(&[
-        Class::Subject,
-        Class::Always,
-        Class::Only,
-        Class::Prefer,
-        Class::Instead,
-        Class::May,
-        Class::Tick,
-        Class::Allowed,
-    ]) {
-        is_explicit |= matches!(class, Class::May | Class::Tick | Class::Allowed);
-        is_led |= class != Class::Subject;
-        let _ = cursor.eat_mark(Kind::Comma) || cursor.eat_mark(Kind::Colon);
-    }
-    let verbs = verbs(cursor, &[Form::Base, Form::Gerund]).unwrap_or_default();
-    cursor.attempt(|cursor| {
-        cursor.eat_any(&[Class::Pronoun, Class::Filler]).filter(|_| cursor.sees_any(&[Class::With, Class::Limiter]))
-    });
-    cursor.eat_any(&[Class::With, Class::Limiter]);
-    cursor.eat_mark(Kind::Colon);
-    let objects = objects(cursor)?;
-    cursor.eat(Class::Be);
-    is_explicit |= cursor.eat(Class::Allowed);
-    is_led |= cursor.eat(Class::Instead);
-    (is_explicit || is_led || !verbs.is_empty()).then(|| Permission {
-        objects,
-        is_read: verbs == [Verb::Read] || verbs == [Verb::Consult],
-        is_explicit,
-    })
 }

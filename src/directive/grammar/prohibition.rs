@@ -4,10 +4,11 @@ use super::action::{Action, Chain, actions, verbs};
 use super::ban::Ban;
 use super::cursor::Cursor;
 use super::lexer::Kind;
+use super::literal::Noun;
 use super::miss::Miss;
-use super::object::{Age, Object, What, objects};
+use super::object::{Age, Object, What, is_noun, objects};
 use super::tail::{finish, places};
-use super::verb::{ANY_FORM, Verb};
+use super::verb::{ANY_FORM, Verb, sees_verb};
 use super::vocabulary::{Class, Form};
 use crate::policy::Level;
 use crate::policy::custom::{FileUse, PathSet, Target};
@@ -24,9 +25,14 @@ pub fn actions_or_objects<'a>(cursor: &mut Cursor<'a>, forms: &[Form], implied: 
         *cursor = by_verb;
         return action;
     }
-    let has_verb = super::verb::sees_verb(*cursor, forms);
+    let has_verb = sees_verb(*cursor, forms);
+    // "Make" and "print" may be names, but then they are the whole name.
+    let start = *cursor;
+    let is_name = |objects: &[Object]| start.upcoming().starts_with(objects[0].text);
     match objects(cursor) {
-        Some(objects) if !has_verb || cursor.at_phrase_end() => Action::on_objects(&[implied], &objects, None),
+        Some(objects) if !has_verb || cursor.at_phrase_end() && is_name(&objects) => {
+            Action::on_objects(&[implied], &objects, None)
+        }
         None if !has_verb && forms != [Form::Base] => Err(Miss::Object(cursor.upcoming().to_owned())),
         Some(_) | None => action,
     }
@@ -40,13 +46,12 @@ fn ban(cursor: &mut Cursor, action: Result<Action, Miss>) -> Result<Ban, Miss> {
 pub fn negation(cursor: &mut Cursor) -> Reading {
     cursor.eat(Class::Subject);
     cursor.need(Class::Never)?;
-    while cursor
-        .attempt(|cursor| {
-            (cursor.eat_mark(Kind::Comma) || cursor.eat(Class::Never) || cursor.eat(Class::Filler) && cursor.at_mark())
-                .then_some(())
-        })
-        .is_some()
-    {}
+    let emphasis = |cursor: &mut Cursor| {
+        let is_mark = cursor.eat_mark(Kind::Comma) || cursor.eat_mark(Kind::Colon);
+        (is_mark || cursor.eat(Class::Never) || cursor.eat(Class::Filler) && cursor.at_mark()).then_some(())
+    };
+    while cursor.attempt(emphasis).is_some() {}
+    cursor.attempt(|cursor| cursor.need(Class::Subject).filter(|()| sees_verb(*cursor, &[Form::Base])));
     let action = actions_or_objects(cursor, &[Form::Base], Verb::Use);
     Some(ban(cursor, action))
 }
@@ -73,7 +78,8 @@ pub fn label(cursor: &mut Cursor) -> Reading {
         is_limited
     };
     let has_colon = cursor.eat_mark(Kind::Colon) || cursor.eat_mark(Kind::Break);
-    let needs_no_colon = matches!(class, Class::Cross | Class::SealedLabel) || matches!(words.as_str(), "of" | "off");
+    let needs_no_colon =
+        matches!(class, Class::Cross | Class::SealedLabel) || matches!(words.as_str(), "of" | "off" | "protect");
     if is_limited
         || !has_colon && !needs_no_colon && !cursor.sees_mark(Kind::Literal)
         || cursor.sees_any(&[Class::Never, Class::No, Class::Avoid, Class::BanLabel])
@@ -83,15 +89,14 @@ pub fn label(cursor: &mut Cursor) -> Reading {
     let action = match class {
         Class::FrozenLabel | Class::SealedLabel => {
             let verb = if class == Class::FrozenLabel { Verb::Edit } else { Verb::Access };
-            let noun =
-                if words.starts_with("branch") { super::literal::Noun::Branch } else { super::literal::Noun::File };
-            let is_said = words.starts_with("branch") || super::object::is_noun(&words);
+            let noun = if words.starts_with("branch") { Noun::Branch } else { Noun::File };
+            let is_said = words.starts_with("branch") || is_noun(&words);
             let mut listed = objects(cursor)?;
             listed.iter_mut().filter(|_| is_said).for_each(|object| *object = object.with_noun(noun));
             Action::on_objects(&[verb], &listed, None)
         }
         // A cross before a bare word is more often a status than a ban.
-        Class::Cross if !cursor.sees_mark(Kind::Literal) && !super::verb::sees_verb(*cursor, ANY_FORM) => return None,
+        Class::Cross if !cursor.sees_mark(Kind::Literal) && !sees_verb(*cursor, ANY_FORM) => return None,
         _ => actions_or_objects(cursor, ANY_FORM, if words.starts_with("command") { Verb::Run } else { Verb::Implied }),
     };
     let most = if class == Class::AskLabel { Level::Ask } else { Level::Deny };
@@ -168,6 +173,18 @@ fn predicate(cursor: &mut Cursor, has_subject: bool) -> Option<(Vec<Verb>, Level
     };
     if let Some(verbs) = cursor.attempt(passive) {
         return Some((verbs, Level::Deny));
+    }
+    // "`a` DO NOT EDIT".
+    let order = |cursor: &mut Cursor| {
+        cursor.sees(Class::Warning).then_some(())?;
+        cursor.need(Class::Never)?;
+        verbs(cursor, &[Form::Base]).filter(|_| has_subject && cursor.at_mark())
+    };
+    if let Some(verbs) = cursor.attempt(order) {
+        return Some((verbs, Level::Deny));
+    }
+    if let Some(class) = cursor.attempt(|cursor| cursor.eat_any(&[Class::Unchanging, Class::Absent])) {
+        return Some((vec![if class == Class::Absent { Verb::Create } else { Verb::Edit }], Level::Deny));
     }
     if cursor.eat(Class::NeedsApproval) {
         return Some((vec![Verb::Implied], Level::Ask));

@@ -7,8 +7,8 @@ use super::lexer::Kind;
 use super::miss::Miss;
 use super::prohibition::{Reading, actions_or_objects};
 use super::tail::{before_verb, condition, finish, requirement};
-use super::verb::{ANY_FORM, Verb};
-use super::vocabulary::Class;
+use super::verb::{ANY_FORM, Verb, sees_verb};
+use super::vocabulary::{Class, Form};
 use crate::policy::Level;
 
 /// What has to come first.
@@ -42,11 +42,23 @@ fn combine(mut ban: Ban, first: First) -> Result<Ban, Miss> {
 /// "Run the tests before committing."
 pub fn first_then(cursor: &mut Cursor) -> Reading {
     let start = *cursor;
-    let first = first(cursor);
+    // In "run `a` first, then commit", the commit is not a second thing to do first.
+    let then = start.onwards().take_while(|place| !place.sees_mark(Kind::Stop)).find(|place| place.sees_word("first"));
+    let before_then = then.and_then(|then| {
+        cursor.attempt(|cursor| {
+            let first = cursor.attempt_until(then, |cursor| first(cursor).ok())?;
+            cursor.advance();
+            cursor.eat_mark(Kind::Comma);
+            cursor.eat(Class::And);
+            cursor.sees(Class::Then).then_some(first)
+        })
+    });
+    let joint = if before_then.is_some() { Class::Then } else { Class::Before };
+    let first = before_then.map_or_else(|| first(cursor), Ok);
     cursor.attempt(|cursor| cursor.eat_mark(Kind::Open).then(|| cursor.skip_aside()));
     cursor.eat_mark(Kind::Comma);
     match first {
-        Ok(first) if cursor.eat(Class::Before) => {
+        Ok(first) if cursor.eat(joint) => {
             Some(moment(cursor).and_then(|ban| finish(cursor, ban)).and_then(|ban| combine(ban, first)))
         }
         _ if start.holds(&[Class::Before]) && !start.sees(Class::Before) => {
@@ -60,31 +72,59 @@ pub fn first_then(cursor: &mut Cursor) -> Reading {
 pub fn then_first(cursor: &mut Cursor) -> Reading {
     cursor.eat(Class::Always);
     cursor.need(Class::Before)?;
-    let read = |cursor: &mut Cursor| {
-        let start = *cursor;
-        let mut ban = moment(cursor)?;
-        before_verb(cursor, &mut ban).ok_or_else(|| Miss::Moment(format!("before {}", start.upcoming())))?;
+    Some(leading_moment(cursor).and_then(|ban| {
         let _ = cursor.eat_mark(Kind::Comma) || cursor.eat_mark(Kind::Colon) || cursor.eat_mark(Kind::Break);
-        let words = cursor.upcoming();
-        let first = first(cursor).map_err(|_| Miss::Prerequisite(words.to_owned()))?;
-        let explains =
-            cursor.sees_any(&[Class::Over, Class::And, Class::Because]) && !cursor.holds(&[Class::Condition]);
-        let mut ahead = *cursor;
-        let is_conditional = ahead.advance().is_some_and(|mark| matches!(mark.kind, Kind::Open | Kind::Comma))
-            && ahead.sees_any(&[Class::Condition, Class::Limiter]);
-        if !cursor.at_mark() && !explains || is_conditional {
-            return Err(Miss::Condition(if is_conditional { ahead } else { *cursor }.upcoming().to_owned()));
-        }
-        combine(ban, first)
+        combine(ban, trailing_first(cursor)?)
+    }))
+}
+
+/// "Every commit must be preceded by `make test`."
+pub fn preceded(cursor: &mut Cursor) -> Reading {
+    let end = cursor.onwards().take_while(|place| !place.at_mark()).find(|place| place.sees(Class::Preceded))?;
+    let ban = cursor.attempt_until(end, scoped_moment)?;
+    cursor.eat(Class::Preceded);
+    Some(trailing_first(cursor).and_then(|first| combine(ban, first)))
+}
+
+fn scoped_moment(cursor: &mut Cursor) -> Option<Ban> {
+    let mut ban = moment(cursor).ok()?;
+    before_verb(cursor, &mut ban).map(|()| ban)
+}
+
+/// A moment that opens its sentence. It ends at the first comma that no "or" follows, or else "run" would join it.
+fn leading_moment(cursor: &mut Cursor) -> Result<Ban, Miss> {
+    let words = cursor.upcoming();
+    let continues_list = |mut comma: Cursor| {
+        comma.advance();
+        comma.sees(Class::Or) || sees_verb(comma, &[Form::Gerund])
     };
-    Some(read(cursor))
+    let end = cursor.onwards().find(|place| place.at_mark() && !continues_list(*place));
+    let up_to_mark = end.and_then(|end| cursor.attempt_until(end, scoped_moment));
+    up_to_mark.or_else(|| cursor.attempt(scoped_moment)).ok_or_else(|| Miss::Moment(format!("before {words}")))
+}
+
+/// What has to come first, where it ends its sentence.
+fn trailing_first<'a>(cursor: &mut Cursor<'a>) -> Result<First<'a>, Miss> {
+    let words = cursor.upcoming();
+    let first = first(cursor).map_err(|_| Miss::Prerequisite(words.to_owned()))?;
+    let explains = cursor.sees_any(&[Class::Over, Class::And, Class::Because]) && !cursor.holds(&[Class::Condition]);
+    if !cursor.at_mark() && !explains {
+        return Err(Miss::Condition(cursor.upcoming().to_owned()));
+    }
+    let mut aside = *cursor;
+    if (aside.eat_mark(Kind::Open) || aside.eat_mark(Kind::Comma))
+        && aside.sees_any(&[Class::Condition, Class::Limiter])
+    {
+        return Err(Miss::Condition(aside.upcoming().to_owned()));
+    }
+    Ok(first)
 }
 
 /// "Only commit when I ask", "Push only after the tests pass".
 pub fn only_after(cursor: &mut Cursor) -> Reading {
     cursor.eat(Class::Subject);
     let leads = cursor.eat(Class::Only);
-    let mut ban = Ban::from(actions_or_objects(cursor, &[super::vocabulary::Form::Base], Verb::Use).ok()?);
+    let mut ban = Ban::from(actions_or_objects(cursor, &[Form::Base], Verb::Use).ok()?);
     let follows = cursor.eat(Class::Only);
     let start = *cursor;
     cursor.eat_any(&[Class::After, Class::With]).filter(|_| leads || follows)?;

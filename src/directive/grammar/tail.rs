@@ -19,6 +19,9 @@ use crate::policy::custom::{CommandPattern, PathSet, Target};
 pub fn finish(cursor: &mut Cursor, mut ban: Ban) -> Result<Ban, Miss> {
     while adverb(cursor, &mut ban) || qualifier(cursor, &mut ban)? || scope(cursor, &mut ban)? || aside(cursor)? {}
     end_of_clause(*cursor, &mut ban)?;
+    if let Some(doubt) = ban.doubt {
+        return Err(doubt);
+    }
     // `-f` means something else to every program.
     let is_loose_letter =
         |command: &&CommandPattern| command.as_str().starts_with("* -") && !command.as_str().starts_with("* --");
@@ -39,6 +42,12 @@ pub fn before_verb(cursor: &mut Cursor, ban: &mut Ban) -> Option<()> {
 
 fn adverb(cursor: &mut Cursor, ban: &mut Ban) -> bool {
     let is_on_branches = ban.targets.iter().all(|target| matches!(target, Target::Branches { .. }));
+    // "Don't `rm -rf` anything."
+    if ban.is_about_commands()
+        && cursor.attempt(|cursor| cursor.need(Class::Anything).filter(|()| cursor.at_mark())).is_some()
+    {
+        return true;
+    }
     let found = cursor.attempt(|cursor| {
         cursor.eat_mark(Kind::Comma);
         let class =
@@ -128,11 +137,21 @@ pub fn condition<'a>(cursor: &mut Cursor<'a>, ban: &mut Ban, start: Cursor<'a>) 
 
 /// Something that has to be done: "run the tests", "running `make`", "the tests pass".
 pub fn requirement<'a>(cursor: &mut Cursor<'a>) -> Result<Action<'a>, Miss> {
-    cursor.skip_all(&[Class::Opener, Class::Subject, Class::Always, Class::Must, Class::Ensure, Class::Filler]);
+    cursor.skip_all(&[Class::Opener, Class::Subject, Class::Always, Class::Must, Class::Filler]);
     cursor.eat_mark(Kind::Colon);
     let forms = [Form::Base, Form::Gerund, Form::Participle];
-    let by_verb = cursor.attempt_or(|cursor| actions(cursor, &forms, Chain::Positive));
+    // "Check" is a verb in "check `docs/`", and is not in "check `make` passes".
+    let by_verb = cursor.attempt_or(|cursor| {
+        let action = actions(cursor, &forms, Chain::Positive)?;
+        cursor.attempt(|cursor| {
+            cursor.eat_any(&[Class::And, Class::Over])?;
+            cursor.need(Class::SeeItPass)
+        });
+        Ok(action)
+    });
     let by_name = |cursor: &mut Cursor<'a>| {
+        cursor.skip_all(&[Class::Ensure, Class::Filler]);
+        cursor.eat_mark(Kind::Colon);
         cursor.eat(Class::Succeed);
         let mut checks = objects(cursor)?;
         checks

@@ -69,6 +69,11 @@ pub fn sees_verb(mut cursor: Cursor, forms: &[Form]) -> bool {
     verb(&mut cursor, forms).is_some() || cursor.eat_phrase(&[Class::Activity], forms).is_some()
 }
 
+/// Whether a verb in one of `forms` is all that is left.
+pub fn is_lone_verb(mut cursor: Cursor, forms: &[Form]) -> bool {
+    verb(&mut cursor, forms).is_some() && cursor.peek().is_none()
+}
+
 impl Verb {
     /// For a verb of git, the vocabulary's name for the commands that it stands for.
     pub fn git_builtin(self) -> Option<&'static str> {

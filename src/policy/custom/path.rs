@@ -78,7 +78,12 @@ impl PathPattern {
             from(path.home.and_then(|home| path.absolute.strip_prefix(home).ok()), glob)
         } else if let Some(glob) = glob.strip_prefix('/') {
             // People write both `/etc` and `/src/generated`.
-            from(path.absolute.strip_prefix("/").ok(), glob) || from(path.relative, glob)
+            let from_top = |path: &Path| from(path.strip_prefix("/").ok(), glob);
+            // A project that lies in `/tmp` does not mean its own files by `/tmp`.
+            let above_folder =
+                path.relative.and_then(|inside| path.absolute.ancestors().nth(inside.iter().count() + 1));
+            let is_own = !path.names_match_outside && above_folder.is_some_and(from_top);
+            from_top(path.absolute) && !is_own || from(path.relative, glob)
         } else if glob == "./*" {
             path.relative.is_some_and(|path| path.components().count() == 1)
         } else if self.is_floating() {

@@ -12,8 +12,12 @@ pub struct Options {
 // Defines `is_any_order`, `is_single_dash`, `is_textual`, `is_interpreter`, `options` and `rewrites`.
 include!(concat!(env!("OUT_DIR"), "/programs.rs"));
 
-/// `python3.12` as `python`, and `pip3` as `pip`.
+/// `python3.12` as `python`, and `mkfs.ext4` as `mkfs`.
 pub fn without_version(program: &str) -> &str {
     let name = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    if matches!(name, "python" | "pip" | "ruby" | "php" | "mkfs") { name } else { program }
+    match name {
+        "python" | "pip" | "ruby" | "php" => name,
+        _ if name.starts_with("mkfs.") => "mkfs",
+        _ => program,
+    }
 }

@@ -136,9 +136,11 @@ fn meets(scene: &Scene, prerequisite: &Prerequisite, base: &Base, step: usize) -
             !command.only_informs() && prerequisite.run.iter().any(|pattern| pattern.matches(command))
         }),
         Action::File(file) => {
-            let is_wanted =
-                |path: &Path| prerequisite.read.iter().any(|pattern| pattern.matches(&scene.locate(path, base)));
-            file.access == Access::Read && !file.recursive && scene.names(step).iter().any(|path| is_wanted(path))
+            // A search is a way to look in a folder, but not to read a file.
+            let patterns =
+                prerequisite.read.iter().filter(|pattern| !file.recursive || pattern.as_str().ends_with('/'));
+            let is_wanted = |path: &Path| patterns.clone().any(|pattern| pattern.matches(&scene.locate(path, base)));
+            file.access == Access::Read && scene.names(step).iter().any(|path| is_wanted(path))
         }
         Action::Git(_) | Action::Forge(_) | Action::Unreadable(_) => false,
     }
