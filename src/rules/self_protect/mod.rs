@@ -10,6 +10,7 @@ mod instructions;
 mod layers;
 mod reload;
 mod target;
+mod unasked;
 
 use std::path::Path;
 
@@ -18,6 +19,7 @@ use self::effect::Effect;
 use self::harm::{Attempt, Means};
 pub use self::reload::{Reload, config_change};
 use self::target::Owner;
+pub use self::unasked::deny_lost_questions;
 use super::{Finding, RuleName};
 use crate::environment::Environment;
 use crate::git::Repository;
