@@ -18,7 +18,8 @@ use crate::git::Repositories;
 use crate::policy::custom::Placed;
 use crate::policy::{LayerError, Level, RuleId};
 use crate::rules::custom::{self, Call, Ending, Rulebook};
-use crate::rules::{self, Finding, Jurisdiction, Reach, self_protect};
+use crate::rules::self_protect::{self, PermissionMode};
+use crate::rules::{self, Finding, Jurisdiction, Reach};
 use crate::shell::Word;
 use crate::state::{log, overrides};
 use crate::trace::{Action, Door, Trace, TraceError, Tracer};
@@ -39,19 +40,25 @@ pub enum GuardError {
 pub struct Guard {
     jurisdiction: Jurisdiction,
     session: Option<String>,
+    mode: PermissionMode,
     /// The one rule to judge by, in place of all that are in force.
     only: Option<Placed>,
 }
 
 impl Guard {
     pub fn new(env: &Environment, cwd: &Path, reach: Reach) -> Self {
-        Self { jurisdiction: Jurisdiction::new(Rc::new(Repositories::new(env)), cwd, reach), session: None, only: None }
+        Self {
+            jurisdiction: Jurisdiction::new(Rc::new(Repositories::new(env)), cwd, reach),
+            session: None,
+            mode: PermissionMode::default(),
+            only: None,
+        }
     }
 
     /// For calls of the Claude Code session `id`.
     #[must_use]
-    pub fn in_session(self, id: Option<&str>) -> Self {
-        Self { session: id.map(str::to_owned), ..self }
+    pub fn in_session(self, id: Option<&str>, mode: PermissionMode) -> Self {
+        Self { session: id.map(str::to_owned), mode, ..self }
     }
 
     /// For a per-rule script, which judges by its `rule` alone.
@@ -78,7 +85,8 @@ impl Guard {
             traced => traced?,
         };
         let rulebook = self.rulebook();
-        let findings = self.findings(&trace, &rulebook)?;
+        let mut findings = self.findings(&trace, &rulebook)?;
+        self_protect::deny_lost_questions(&mut findings, &trace, self.mode, self.env());
         Ok(self.verdict(trace, findings, &rulebook))
     }
 

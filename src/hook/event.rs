@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 
 use crate::environment::Environment;
 use crate::limits::{Exceeded, Limit};
+use crate::rules::self_protect::PermissionMode;
 
 /// Input that is not a hook payload.
 #[derive(Debug, thiserror::Error)]
@@ -45,6 +46,7 @@ pub struct Payload {
     pub event: Event,
     pub session_id: Option<String>,
     pub agent_id: Option<String>,
+    pub permission_mode: Option<PermissionMode>,
     cwd: Value,
     tool_name: Option<String>,
     pub tool_input: Value,

@@ -32,7 +32,9 @@ pub fn guard(env: &Environment, rule: Option<&str>) -> Reply {
         Ok(only) => only,
         Err(error) => return stakes.reply_to(error),
     };
-    let guard = Guard::new(env, &stakes.folder, Reach::Managed).in_session(payload.session_id.as_deref()).by_only(only);
+    let guard = Guard::new(env, &stakes.folder, Reach::Managed)
+        .in_session(payload.session_id.as_deref(), payload.permission_mode.unwrap_or_default())
+        .by_only(only);
     platform::on_panic(move |cause| match stakes.reply_to(cause) {
         Reply::Refuse(line) => Some(line),
         Reply::Silent | Reply::Inform(_) | Reply::Stop { .. } => None,

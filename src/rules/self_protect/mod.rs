@@ -19,7 +19,7 @@ use self::effect::Effect;
 use self::harm::{Attempt, Means};
 pub use self::reload::{Reload, config_change};
 use self::target::Owner;
-pub use self::unasked::deny_lost_questions;
+pub use self::unasked::{PermissionMode, deny_lost_questions};
 use super::{Finding, RuleName};
 use crate::environment::Environment;
 use crate::git::Repository;

@@ -11,8 +11,17 @@ use crate::rules::Finding;
 use crate::trace::{Access, Action, Trace};
 use crate::{paths, text};
 
-/// The permission modes in which the client answers its own questions.
-const SELF_ANSWERING: [&str; 2] = ["bypassPermissions", "auto"];
+/// A session's permission mode, as far as it decides who answers the client's own questions.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum PermissionMode {
+    BypassPermissions,
+    Auto,
+    /// Any mode in which a person does, or else the call is refused.
+    #[default]
+    #[serde(other)]
+    Asking,
+}
 
 /// The files and folders that the client was seen to deem sensitive.
 const SENSITIVE: &str = ".claude .git .cargo .devcontainer .husky .idea .mvn .vscode .yarn .bashrc .zshrc .envrc
@@ -21,14 +30,14 @@ const SENSITIVE: &str = ".claude .git .cargo .devcontainer .husky .idea .mvn .vs
 const WHY: &str = "In this permission mode Claude Code would not put the question to the user, so the call is denied.";
 
 /// Turns each `ask` among `findings` into `deny`, if a session in permission `mode` would not ask it about `trace`.
-pub fn deny_lost_questions(findings: &mut [Finding], trace: &Trace, mode: &str, env: &Environment) {
+pub fn deny_lost_questions(findings: &mut [Finding], trace: &Trace, mode: PermissionMode, env: &Environment) {
     let changes_sensitive_file = || {
         trace.steps.iter().any(|step| {
             matches!(&step.action, Action::File(file) if file.access != Access::Read && is_sensitive(&file.path, env))
         })
     };
     let mut questions = findings.iter_mut().filter(|finding| finding.level == Level::Ask).peekable();
-    if questions.peek().is_some() && SELF_ANSWERING.contains(&mode) && changes_sensitive_file() {
+    if questions.peek().is_some() && mode != PermissionMode::Asking && changes_sensitive_file() {
         for finding in questions {
             finding.level = Level::Deny;
             finding.fact = format!("{} {WHY}", finding.fact).trim_start().to_owned();
