@@ -8,6 +8,7 @@ use gitflow_hooks::guard::Guard;
 use gitflow_hooks::policy::Level;
 use gitflow_hooks::rules::Reach;
 use gitflow_hooks::rules::custom::Ending;
+use gitflow_hooks::rules::self_protect::PermissionMode;
 use serde_json::{Value, json};
 
 use crate::support::{Sandbox, cases};
@@ -69,7 +70,8 @@ impl Project {
     /// The answer to the last of `calls`, in a session in which the others have succeeded.
     fn answer(&self, calls: &str, session: &str) -> Level {
         let root = self.sandbox.path("plain");
-        let guard = || Guard::new(&self.env, &root, Reach::Managed).in_session(Some(session));
+        let guard =
+            || Guard::new(&self.env, &root, Reach::Managed).in_session(Some(session), PermissionMode::default());
         let calls: Vec<_> = calls.split(" → ").map(|call| tool_call(&call.replace('⏎', "\n"), &root)).collect();
         let ((tool, input), earlier) = calls.split_last().unwrap();
         for (tool, input) in earlier {
