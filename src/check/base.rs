@@ -26,7 +26,7 @@ pub enum Kind {
     /// By `--base` or a CI job, so that another run may not find the same.
     Named,
     Found,
-    /// It is `HEAD` because the clone is too shallow to hold another.
+    /// It is `HEAD` because the clone holds only part of its remote.
     Blind,
 }
 
@@ -49,7 +49,7 @@ impl Base {
                 None => {}
             }
         }
-        let kind = if git.is_shallow()? { Kind::Blind } else { Kind::Found };
+        let kind = if git.is_shallow()? || git.has_remote_branches()? { Kind::Blind } else { Kind::Found };
         Ok(Self { name: "HEAD".to_owned(), commit: git.commit("HEAD")?, kind })
     }
 
@@ -102,6 +102,10 @@ impl Git<'_> {
 
     fn is_shallow(&self) -> Result<bool, GitError> {
         Ok(self.answer(&["rev-parse", "--is-shallow-repository"])?.as_deref() == Some("true"))
+    }
+
+    fn has_remote_branches(&self) -> Result<bool, GitError> {
+        Ok(self.answer(&["for-each-ref", "--count=1", "refs/remotes/"])?.is_some_and(|listing| !listing.is_empty()))
     }
 
     /// The remote's default branch, as `origin/main`. CI jobs and `git remote add` leave `origin/HEAD` unset.

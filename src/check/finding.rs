@@ -2,10 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Base, Excerpt, base};
+use super::{Base, Excerpt};
 use crate::audit::Kind;
-use crate::environment::PROGRAM;
-use crate::text::shell_quoted;
 
 /// The outcome of a check.
 #[derive(Debug, Default)]
@@ -61,6 +59,8 @@ pub struct Finding {
     pub excerpt: Option<Excerpt>,
     /// A command that repairs it, or else what to do.
     pub repair: Option<String>,
+    /// How to keep the change and pass, if it is intended.
+    pub if_intended: Option<String>,
 }
 
 impl Code {
@@ -77,17 +77,6 @@ impl Report {
     pub fn is_clean(&self) -> bool {
         self.findings.iter().all(|finding| finding.standing != Standing::Error)
     }
-
-    /// The command that records `finding` as intended, if it can be.
-    pub fn accepting(&self, finding: &Finding) -> Option<String> {
-        let base = self.base.as_ref().filter(|_| finding.is_open_weakening())?;
-        let given = if base.kind == base::Kind::Named {
-            format!(" --base {}", shell_quoted(&base.name))
-        } else {
-            String::new()
-        };
-        Some(format!("{PROGRAM} check{given} --accept {} --reason '<why>'", finding.id()))
-    }
 }
 
 impl Finding {
@@ -102,6 +91,7 @@ impl Finding {
             line: 1,
             excerpt: None,
             repair: None,
+            if_intended: None,
         }
     }
 

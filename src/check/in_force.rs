@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::source::Source;
-use super::tree::{self, Tree, WorkTree};
+use super::tree::{self, WorkTree};
 use super::{CheckError, Finding, Problem, Report, pair, written};
 use crate::audit::{self, Conflict, Document, DocumentError, Parsed, Scope, Spot};
 use crate::environment::{Environment, PROGRAM};
@@ -55,8 +55,9 @@ pub(super) fn in_project(
     files: &WorkTree<'_>,
     policy: Result<Option<PolicyFile>, PolicyError>,
 ) -> Result<Vec<Finding>, CheckError> {
-    let mut layers = files.shared_settings(env).map(|(scope, path)| {
-        Ok::<_, CheckError>(Layer { scope, parsed: Document::parse(&files.bytes(&path)?.unwrap_or_default()), path })
+    let mut layers = tree::settings_files(files.root, env).map(|(scope, path)| {
+        let bytes = files.shared_settings(scope, &path)?.unwrap_or_default();
+        Ok::<_, CheckError>(Layer { scope, parsed: Document::parse(&bytes), path })
     });
     let Some(own) = layers.next().transpose()? else { return Ok(Vec::new()) };
     Installation { own, others: layers.collect::<Result<_, _>>()?, root: Some(files.root), env }.findings(policy)
@@ -112,7 +113,10 @@ impl Installation<'_> {
         let source = self.own.source();
         let found = gaps.into_iter().map(|gap| {
             let finding = self.lacking(&self.own.path, format!("{} (manifest entry `{}`)", gap.message, gap.id));
-            Finding { excerpt: None, ..source.place(finding, &Spot::Pointer(gap.pointer)) }
+            let is_skippable = gap.pointer.starts_with("/permissions/");
+            let skipping = || format!("add \"{}\" to `skip` under [settings] in the policy file", gap.id);
+            let if_intended = is_skippable.then(skipping);
+            Finding { excerpt: None, if_intended, ..source.place(finding, &Spot::Pointer(gap.pointer)) }
         });
         found.collect()
     }
@@ -152,8 +156,5 @@ impl Installation<'_> {
 
 fn invalid_policy(error: PolicyError) -> Finding {
     let finding = Finding::problem(Problem::InvalidPolicy, &error.path, error.message);
-    // The finding already says so if the file cannot be read.
-    let text = text::read(&error.path).unwrap_or_default().unwrap_or_default();
-    Source::plain(&error.path, &text)
-        .place(finding.repaired_by("correct the file at this line"), &Spot::Line(error.line))
+    Source::read(&error.path).place(finding.repaired_by("correct the file at this line"), &Spot::Line(error.line))
 }

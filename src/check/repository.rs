@@ -5,7 +5,7 @@ use std::path::Path;
 use super::tree::{Commit, WorkTree};
 use super::{Base, CheckError, Code, Finding, Problem, Report, acceptance, base, in_force, since_base, written};
 use crate::audit::Kind;
-use crate::environment::Environment;
+use crate::environment::{Environment, PROGRAM};
 use crate::git::Repository;
 use crate::policy::REPOSITORY_FILE;
 use crate::text::shell_quoted;
@@ -27,18 +27,17 @@ pub fn check_repository(env: &Environment, base: Option<&str>) -> Result<Report,
     findings.extend(problems);
     findings.extend(written::directives(root)?);
     if base.kind == base::Kind::Blind {
-        let message = "this shallow clone has no base but HEAD, so only uncommitted changes were compared";
+        let message = "no base but HEAD was found in this clone, so only uncommitted changes were compared";
         let warning = Finding::problem(Problem::NotCompared, REPOSITORY_FILE, message).warning();
         findings.push(warning.repaired_by("name the base with --base"));
     }
     for finding in &mut findings {
         make_relative(finding, root);
-        if let Some(commit) = base.short().filter(|_| finding.is_open_weakening() && finding.repair.is_none()) {
-            let file = format!(":/{}", finding.file.display());
-            finding.repair = Some(format!("git restore --patch --source={commit} {}", shell_quoted(&file)));
-        }
     }
     acceptance::apply(root, &before, &after, &mut findings)?;
+    for finding in findings.iter_mut().filter(|finding| finding.is_open_weakening()) {
+        add_remedies(finding, &base);
+    }
     Ok(Report { root: Some(root.to_owned()), base: Some(base), findings })
 }
 
@@ -46,6 +45,16 @@ pub fn check_repository(env: &Environment, base: Option<&str>) -> Result<Report,
 fn discover(env: &Environment) -> Result<Option<Repository>, CheckError> {
     let found = env.cwd().map(|cwd| Repository::discover(cwd, env)).transpose()?;
     Ok(found.flatten().filter(|repository| repository.work_tree().is_some()))
+}
+
+/// Gives a weakening the commands that undo it and that accept it.
+fn add_remedies(finding: &mut Finding, base: &Base) {
+    let file = format!(":/{}", finding.file.display());
+    finding.repair =
+        base.short().map(|commit| format!("git restore --patch --source={commit} {}", shell_quoted(&file)));
+    let given =
+        if base.kind == base::Kind::Named { format!(" --base {}", shell_quoted(&base.name)) } else { String::new() };
+    finding.if_intended = Some(format!("{PROGRAM} check{given} --accept {} --reason '<why>'", finding.id()));
 }
 
 fn make_relative(finding: &mut Finding, root: &Path) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::source::{self, Source};
-use super::tree::{Commit, Tree, WorkTree};
+use super::tree::{self, Commit, Tree, WorkTree};
 use super::{CheckError, Finding, Problem, pair};
 use crate::audit::policy::{self, Located, PolicyFiles, Surroundings};
 use crate::audit::{self, Document, Scope, Weakening, WrittenRule};
@@ -18,8 +18,9 @@ pub fn findings(
     after: &WorkTree<'_>,
 ) -> Result<Vec<Finding>, CheckError> {
     let mut findings = Vec::new();
-    for (scope, path) in after.shared_settings(repository.env()) {
-        findings.extend(in_settings(&path, scope, before.bytes(&path)?.as_deref(), after.bytes(&path)?.as_deref())?);
+    for (scope, path) in tree::settings_files(after.root, repository.env()) {
+        let (old, new) = (before.bytes(&path)?, after.shared_settings(scope, &path)?);
+        findings.extend(in_settings(&path, scope, old.as_deref(), new.as_deref())?);
     }
     let (mut old_rules, mut new_rules) = (markdown_rules(before)?, markdown_rules(after)?);
     // A folder that was moved or removed takes its own rules along.

@@ -40,6 +40,11 @@ impl Source {
         Self { path: path.to_owned(), line_starts: line_starts.collect(), text, document: None }
     }
 
+    /// The policy or Markdown file at `path`. Nothing is shown of one that cannot be read.
+    pub fn read(path: &Path) -> Self {
+        Self::plain(path, &text::read(path).unwrap_or_default().unwrap_or_default())
+    }
+
     /// A settings file. Nothing is shown of one that does not parse, since its secrets cannot be found.
     pub fn settings(path: &Path, parsed: &Parsed) -> Self {
         let masked = parsed.as_ref().map(Document::masked).unwrap_or_default();
@@ -112,5 +117,6 @@ pub fn finding(weakening: Weakening, before: &Source, after: &Source) -> Finding
         line,
         excerpt: source.excerpt(&spot, side),
         repair: None,
+        if_intended: None,
     }
 }

@@ -68,13 +68,15 @@ impl<'a> WorkTree<'a> {
         Ok(tree)
     }
 
-    /// The settings files that reach the whole team, the project's first.
+    /// The bytes of the settings file of `scope` at `path`, as far as it reaches the whole team.
     ///
     /// A local file is one person's affair until it is committed: then it reaches everyone, and outranks the other.
-    pub fn shared_settings(&self, env: &Environment) -> impl Iterator<Item = (Scope, PathBuf)> {
-        let files =
-            [Scope::Project, Scope::Local].map(|scope| Some((scope, settings::file_of(scope, env, Some(self.root))?)));
-        files.into_iter().flatten().filter(|(scope, path)| *scope == Scope::Project || self.tracked.contains(path))
+    pub fn shared_settings(&self, scope: Scope, path: &Path) -> Result<Option<Vec<u8>>, CheckError> {
+        if scope == Scope::Project || self.tracked.iter().any(|file| file == path) {
+            self.bytes(path)
+        } else {
+            Ok(None)
+        }
     }
 }
 
@@ -87,6 +89,12 @@ impl Tree for WorkTree<'_> {
     fn files(&self) -> impl Iterator<Item = &Path> {
         self.tracked.iter().chain(&self.untracked).map(PathBuf::as_path)
     }
+}
+
+/// The settings files of the repository at `root`, the project's first.
+pub fn settings_files(root: &Path, env: &Environment) -> impl Iterator<Item = (Scope, PathBuf)> {
+    let scopes = [Scope::Project, Scope::Local].into_iter();
+    scopes.filter_map(move |scope| Some((scope, settings::file_of(scope, env, Some(root))?)))
 }
 
 /// The `bytes` of the file at `path` as text.

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use clap::builder::NonEmptyStringValueParser;
+
 use super::{CommandError, Status, Ui};
 use crate::audit::Scope;
 use crate::check::{self, ACCEPTANCE_FILE, CheckError};
@@ -23,7 +25,7 @@ pub struct CheckArgs {
     #[arg(long, value_enum, default_value_t = Scope::Project)]
     scope: Scope,
     /// What to compare with [default: the pull request's base, else the remote's default branch, else HEAD]
-    #[arg(long, value_name = "REF", conflicts_with = "before")]
+    #[arg(long, value_name = "REF", conflicts_with = "before", value_parser = NonEmptyStringValueParser::new())]
     base: Option<String>,
     /// Audit two files and nothing else: the old settings, policy (.toml) or instructions (.md)
     #[arg(long, value_name = "FILE", requires = "after")]

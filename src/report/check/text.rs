@@ -9,11 +9,11 @@ use crate::text::printable;
 
 pub fn render(report: &Report) -> String {
     let renderer = Renderer::styled();
-    let shown = report.findings.iter().map(|finding| renderer.render(&[group(finding, report)]) + "\n\n");
+    let shown = report.findings.iter().map(|finding| renderer.render(&[group(finding)]) + "\n\n");
     shown.collect::<String>() + &paint(if report.is_clean() { GOOD } else { BAD }, super::summary(report))
 }
 
-fn group<'a>(finding: &'a Finding, report: &Report) -> Group<'a> {
+fn group(finding: &Finding) -> Group<'_> {
     let level = match finding.standing {
         Standing::Error => Level::ERROR,
         Standing::Warning => Level::WARNING,
@@ -27,14 +27,20 @@ fn group<'a>(finding: &'a Finding, report: &Report) -> Group<'a> {
             let marked = AnnotationKind::Primary.span(excerpt.marked.clone()).label(label);
             group.element(snippet.path(printable(&excerpt.path.to_string_lossy())).annotation(marked))
         }
-        None => group.element(Origin::path(printable(&finding.file.to_string_lossy())).line(finding.line)),
-    };
-    let notes = match &finding.standing {
-        Standing::Accepted(reason) => [("reason", Some(reason.clone())), ("fix", None)],
-        Standing::Error | Standing::Warning => {
-            [("fix", finding.repair.clone()), ("if intended", report.accepting(finding))]
+        None => {
+            let file = Origin::path(printable(&finding.file.to_string_lossy()));
+            // A finding about a whole file is put on its first line.
+            group.element(if finding.line > 1 { file.line(finding.line) } else { file })
         }
     };
-    let notes = std::iter::once(("witness", finding.witness.clone())).chain(notes);
-    group.elements(notes.filter_map(|(name, text)| Some(Level::HELP.with_name(name).message(printable(&text?)))))
+    let reason = if let Standing::Accepted(reason) = &finding.standing { Some(reason) } else { None };
+    let notes = [
+        ("witness", finding.witness.as_ref()),
+        ("reason", reason),
+        ("fix", finding.repair.as_ref()),
+        ("if intended", finding.if_intended.as_ref()),
+    ];
+    group.elements(
+        notes.into_iter().filter_map(|(name, text)| Some(Level::HELP.with_name(name).message(printable(text?)))),
+    )
 }

@@ -45,6 +45,15 @@ fn a_shallow_clone_is_told_what_to_fetch() {
 }
 
 #[test]
+fn a_clone_of_one_branch_is_warned_that_it_has_no_base() {
+    let sandbox = adopted("");
+    sandbox.sh("project", "git push -q origin HEAD");
+    sandbox.sh(".", "git clone -q --single-branch --branch feature/1-x origin.git single");
+    let outcome = sandbox.run("single", &["check", "--format", "json"]);
+    assert_eq!(listed(&outcome), ["warning not-compared .gitflow-hooks.toml"]);
+}
+
+#[test]
 fn a_base_is_never_read_as_an_option() {
     let outcome = adopted("").run("project", &["check", "--base=--all"]);
     assert_eq!(outcome.status, Some(2));

@@ -43,6 +43,13 @@ fn settings_must_stay_in_force_and_as_strong() {
 }
 
 #[test]
+fn a_committed_local_file_cannot_go_unnoticed() {
+    let sandbox = adopted(r#"echo '{"permissions": {"deny": ["WebFetch"]}}' > .claude/settings.local.json"#);
+    let gone = ["error file-dropped .claude/settings.local.json"];
+    assert_each(&sandbox, &[("true", &NONE), ("git rm -q --cached .claude/settings.local.json", &gone)]);
+}
+
+#[test]
 fn the_policy_must_stay_valid_and_as_strict() {
     let weakened = "error policy-weakened .gitflow-hooks.toml";
     let rule = r#"printf '[[rule]]\nmessage = "No kubectl"\nrun = "kubectl"\nstops = ["ls"]' >> .gitflow-hooks.toml"#;
