@@ -111,9 +111,10 @@ impl Installation<'_> {
             return vec![self.lacking(&self.own.path, format!("{PROGRAM} is not installed in the {scope} scope"))];
         }
         let source = self.own.source();
+        let from_manifest: Vec<&str> = selection.listing().map(|(id, _)| id).collect();
         let found = gaps.into_iter().map(|gap| {
             let finding = self.lacking(&self.own.path, format!("{} (manifest entry `{}`)", gap.message, gap.id));
-            let is_skippable = gap.pointer.starts_with("/permissions/");
+            let is_skippable = gap.pointer.starts_with("/permissions/") && from_manifest.contains(&gap.id.as_str());
             let skipping = || format!("add \"{}\" to `skip` under [settings] in the policy file", gap.id);
             let if_intended = is_skippable.then(skipping);
             Finding { excerpt: None, if_intended, ..source.place(finding, &Spot::Pointer(gap.pointer)) }

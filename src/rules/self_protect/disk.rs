@@ -85,13 +85,15 @@ impl Disk {
     }
 }
 
-/// `text` after `edit`, unless the old text is not in it. The Edit tool reads CRLF as LF.
+/// `text` after `edit`, unless the old text is not in it. The Edit tool reads CRLF as LF, and tries straight quotes too.
 fn edited(text: &str, edit: &TextEdit) -> Option<String> {
-    let [text, old] = [text, &edit.old].map(|text| text.replace("\r\n", "\n"));
-    if old.is_empty() {
+    if edit.old.is_empty() {
         return Some(edit.new.clone());
     }
-    text.contains(&old).then(|| replaced(&text, &old, edit))
+    let exact = [text, &edit.old].map(|text| text.replace("\r\n", "\n"));
+    let straight = exact.each_ref().map(|text| text.replace(['‘', '’'], "'").replace(['“', '”'], "\""));
+    let [text, old] = [exact, straight].into_iter().find(|[text, old]| text.contains(old))?;
+    Some(replaced(&text, &old, edit))
 }
 
 fn replaced(text: &str, old: &str, edit: &TextEdit) -> String {

@@ -71,8 +71,8 @@ impl Attempt<'_> {
 
     fn to_git_hook(&self, old: Option<&[u8]>, outcome: &Outcome) -> Option<String> {
         let path = &self.guarded.path;
-        let may_run =
-            (old.is_some() || paths::has_gap(path)) && path.extension().is_none_or(|ending| ending != "sample");
+        let is_new = old.is_none() && !paths::has_gap(path) && self.effect.writes();
+        let may_run = !is_new && path.extension().is_none_or(|ending| ending != "sample");
         let only_grows = match (outcome, old) {
             (Outcome::Grows, _) => true,
             (Outcome::Holds(new), Some(old)) => self.effect.writes() && new.starts_with(old),

@@ -109,6 +109,7 @@ pub fn of_user(env: &Environment) -> impl Iterator<Item = Guarded> {
     let files = [
         (settings::file_of(Scope::User, env, None), Target::Settings(Scope::User)),
         (env.user_policy_file(), Target::Policy),
+        (env.config_home().map(|folder| folder.join(PROGRAM)), Target::Whole("the folder of the user's policy")),
         (env.claude_dir(), CLAUDE_FOLDER),
         (env.state_dir(), RECORDS),
         (env.home().map(|home| home.join(".cargo/bin").join(PROGRAM)), BINARY),
