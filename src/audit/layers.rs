@@ -53,12 +53,11 @@ fn disarmed(layers: &[Layer<'_>]) -> Vec<Conflict> {
     for layer in layers {
         let own = Handler::all(layer.settings);
         found.extend(own.iter().filter_map(|copy| {
-            let weakening =
-                weaker.get(&copy.identity())?.iter().find_map(|original| hooks::disarming(original, copy))?;
+            let weakening = weaker.get(&copy.identity)?.iter().find_map(|original| hooks::disarming(original, copy))?;
             Some(Conflict { layer: layer.number, weakening })
         }));
         for handler in own {
-            weaker.entry(handler.identity()).or_default().push(handler);
+            weaker.entry(handler.identity.clone()).or_default().push(handler);
         }
     }
     found

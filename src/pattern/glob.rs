@@ -101,6 +101,12 @@ impl Glob {
         self.0.last() == Some(&Atom::Many(Chars::Any)) && at.contains(&(self.0.len() - 1))
     }
 
+    /// The next character, where only one will do.
+    pub fn only_next(&self, at: &[usize]) -> Option<char> {
+        let [position] = at else { return None };
+        if let Some(Atom::One(Chars::Is(c))) = self.0.get(*position) { Some(*c) } else { None }
+    }
+
     /// Adds the ranges of characters that can make a difference to the next step.
     pub fn named(&self, at: &[usize], named: &mut Vec<(char, char)>) {
         for atom in at.iter().filter_map(|&position| self.0.get(position)) {

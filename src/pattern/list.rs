@@ -13,6 +13,9 @@ use super::{Anchors, Call, Effect, Gap, Pattern, PatternSet};
 /// Each `!` rule joins every pattern before it. Lists with more are not compared.
 const MOST_NEGATIONS: usize = 64;
 
+/// A witness for a rule about many tools names one of these if it can.
+const FAMILIAR_TOOLS: [&str; 5] = ["Bash", "Read", "Edit", "Write", "WebFetch"];
+
 /// `permissions.deny`, `.ask` or `.allow`.
 #[derive(Debug)]
 pub struct RuleList {
@@ -81,8 +84,9 @@ impl RuleList {
         (0..self.rules.len())
             .filter(|&position| settled.insert(self.rule(position)) || !self.negations.is_empty())
             .filter_map(|position| {
+                let mut cover = Cover { lists: others, proofs: Vec::new() };
                 let mut meant = self.parts(position).into_iter().filter(|part| !part.incidental);
-                Some((position, meant.find_map(|part| gap(&part.calls, others))?))
+                Some((position, meant.find_map(|part| cover.gap(part.calls))?))
             })
             .collect()
     }
@@ -155,33 +159,57 @@ fn anything() -> Pattern {
     Glob::default().many(Chars::Any).into()
 }
 
-/// One of `calls` that none of `lists` matches.
-fn gap(calls: &Calls, lists: &[&RuleList]) -> Option<Gap<Call>> {
-    match calls {
-        Calls::Uses(tool, pattern) => {
-            let holds = |list: &&RuleList| list.index().uses.get(tool).is_some_and(|set| set.contains(pattern));
-            if lists.iter().any(holds) {
-                return None;
+/// Lists that together should match all that one rule does.
+struct Cover<'a> {
+    lists: &'a [&'a RuleList],
+    /// Patterns, each with others that were shown to cover it. A path rule asks the same about several tools.
+    proofs: Vec<(Pattern, Vec<Cow<'a, Pattern>>)>,
+}
+
+impl Cover<'_> {
+    /// One of `calls` that none of the lists matches.
+    fn gap(&mut self, calls: Calls) -> Option<Gap<Call>> {
+        match calls {
+            Calls::Uses(tool, pattern) => self.in_uses(&tool, pattern),
+            Calls::Tool(tool) => self.in_tool(&tool),
+            Calls::Tools(names) => {
+                let lists = self.lists;
+                let whole_tool =
+                    |name: &str| lists.iter().find_map(|it| Some(Cow::Borrowed(it.index().whole_tools.find(name)?.1)));
+                let mut familiar = FAMILIAR_TOOLS.into_iter().filter(|tool| names.matches(tool));
+                familiar
+                    .find_map(|tool| self.in_tool(tool))
+                    .or_else(|| Some(names.gap(' ', whole_tool)?.map(|tool| Call::sample(&tool))))
             }
-            let cover = |subject: &str| lists.iter().find_map(|list| Some(list.find(tool, subject)?.1));
-            let gap = pattern.gap(syntax_of(tool).separator(), cover)?;
-            Some(gap.map(|subject| Call { tool: tool.clone(), subject }))
         }
-        Calls::Tool(tool) => {
-            let sample = Call::sample(tool);
-            if lists.iter().all(|list| list.matching(&sample).is_none()) {
-                return Some(Gap::Witness(sample));
-            }
-            gap(&Calls::Uses(tool.clone(), anything()), lists)
+    }
+
+    fn in_tool(&mut self, tool: &str) -> Option<Gap<Call>> {
+        let sample = Call::sample(tool);
+        if self.lists.iter().all(|list| list.matching(&sample).is_none()) {
+            return Some(Gap::Witness(sample));
         }
-        Calls::Tools(names) => {
-            let mut familiar =
-                ["Bash", "Read", "Edit", "Write", "WebFetch"].into_iter().filter(|&it| names.matches(it));
-            let cover =
-                |name: &str| lists.iter().find_map(|it| Some(Cow::Borrowed(it.index().whole_tools.find(name)?.1)));
-            familiar
-                .find_map(|tool| gap(&Calls::Tool(tool.to_owned()), lists))
-                .or_else(|| Some(names.gap(' ', cover)?.map(|tool| Call::sample(&tool))))
+        self.in_uses(tool, anything())
+    }
+
+    fn in_uses(&mut self, tool: &str, pattern: Pattern) -> Option<Gap<Call>> {
+        let lists = self.lists;
+        let is_listed = |pattern: &Pattern| {
+            lists.iter().any(|list| list.index().uses.get(tool).is_some_and(|set| set.contains(pattern)))
+        };
+        let mut proofs = self.proofs.iter().filter(|(proven, _)| *proven == pattern);
+        if proofs.any(|(_, covering)| covering.iter().all(|it| is_listed(it))) || is_listed(&pattern) {
+            return None;
         }
+        let mut covering = Vec::new();
+        let gap = pattern.gap(syntax_of(tool).separator(), |subject| {
+            let (_, found) = lists.iter().find_map(|list| list.find(tool, subject))?;
+            covering.push(found.clone());
+            Some(found)
+        });
+        if gap.is_none() {
+            self.proofs.push((pattern, covering));
+        }
+        Some(gap?.map(|subject| Call { tool: tool.to_owned(), subject }))
     }
 }

@@ -57,7 +57,7 @@ impl Pattern {
     pub(super) fn gap<'a>(
         &self,
         separator: char,
-        cover: impl Fn(&str) -> Option<Cow<'a, Self>>,
+        mut cover: impl FnMut(&str) -> Option<Cow<'a, Self>>,
     ) -> Option<Gap<String>> {
         let mut covering = Vec::new();
         let mut budget = MOST_STATES;
@@ -102,8 +102,9 @@ fn shortest(patterns: &[&Pattern], separator: char, budget: &mut usize) -> Optio
             if next.in_word && separates(patterns, &next.positions) {
                 return Some(Gap::Witness(format!("{text}{c}")));
             }
-            if !is_covered_for_good(patterns, &next.positions) && !seen.contains(&next) {
-                seen.insert(next.clone());
+            // Within plain text the search neither forks nor loops, so those states need not be remembered.
+            let is_plain = globs[0].only_next(&next.positions[0]).is_some();
+            if !is_covered_for_good(patterns, &next.positions) && (is_plain || seen.insert(next.clone())) {
                 let Some(left) = budget.checked_sub(1) else { return Some(Gap::Unproven) };
                 *budget = left;
                 queue.push_back((next, format!("{text}{c}")));
@@ -142,6 +143,10 @@ fn is_covered_for_good(patterns: &[&Pattern], positions: &[Positions]) -> bool {
 
 /// A character for each way on from `state`. One that no glob names comes first, so that witnesses read plainly.
 fn alphabet(globs: &[&Glob], state: &State, separator: char) -> Vec<char> {
+    let may_follow = |c: &char| state.in_word || *c != separator;
+    if let Some(only) = globs[0].only_next(&state.positions[0]) {
+        return Vec::from_iter(Some(only).filter(may_follow));
+    }
     let mut ranges = vec![(separator, separator)];
     for (glob, at) in globs.iter().zip(&state.positions) {
         glob.named(at, &mut ranges);
@@ -153,5 +158,5 @@ fn alphabet(globs: &[&Glob], state: &State, separator: char) -> Vec<char> {
     named.sort_unstable();
     named.dedup();
     let unnamed = ('x'..='z').chain('0'..='9').chain('!'..=char::MAX).find(|c| !is_named(c));
-    unnamed.into_iter().chain(named).filter(|&c| state.in_word || c != separator).collect()
+    unnamed.into_iter().chain(named).filter(may_follow).collect()
 }

@@ -39,6 +39,8 @@ const IDENTITY: [&str; 9] = ["type", "command", "args", "url", "prompt", "server
 pub struct Handler<'a> {
     pub event: &'a str,
     pub pointer: String,
+    /// Equal for two handlers that the client takes for the same.
+    pub(in crate::audit) identity: String,
     pub(super) matcher: Matcher<'a>,
     pub(super) program: Program,
     fields: &'a Value,
@@ -56,6 +58,7 @@ impl<'a> Handler<'a> {
                 handlers.extend(loaded.map(|(index, fields)| Self {
                     event,
                     pointer: format!("{}/{number}/hooks/{index}", child("/hooks", event)),
+                    identity: IDENTITY.iter().map(|&key| fields[key].to_string()).chain([event.clone()]).collect(),
                     matcher: matcher.clone(),
                     program: Program::of(fields),
                     fields,
@@ -109,10 +112,6 @@ impl<'a> Handler<'a> {
     fn spells_out(&self, answers: &[&str]) -> bool {
         let letters: String = self.program.shown.chars().filter(char::is_ascii_alphabetic).collect();
         self.command().is_some() && answers.iter().any(|answer| letters.contains(answer))
-    }
-
-    pub(in crate::audit) fn identity(&self) -> String {
-        IDENTITY.iter().map(|&key| self.fields[key].to_string()).chain([self.event.to_owned()]).collect()
     }
 
     /// Its `if` rule.

@@ -20,8 +20,8 @@ pub fn weakenings(before: &Value, after: &Value, scope: Scope) -> Vec<Weakening>
     }
     let (old, new) = (Handler::all(before), Handler::all(after));
     let mut found = if before["disableAllHooks"] == true { Vec::new() } else { losses(&old, &new) };
-    let known: HashSet<String> = old.iter().map(Handler::identity).collect();
-    for handler in new.iter().filter(|handler| !known.contains(&handler.identity())) {
+    let known: HashSet<&String> = old.iter().map(|handler| &handler.identity).collect();
+    for handler in new.iter().filter(|handler| !known.contains(&handler.identity)) {
         let harm = if handler.approves() {
             "approves or rewrites calls itself"
         } else if scope.is_in_repository()
@@ -75,7 +75,7 @@ fn losses(old: &[Handler<'_>], new: &[Handler<'_>]) -> Vec<Weakening> {
 fn running<'a>(handlers: &[&'a Handler<'a>], name: &str, source: &Handler<'_>) -> Vec<&'a Handler<'a>> {
     let mut seen = HashSet::new();
     let firing = handlers.iter().rev().filter(|handler| handler.matcher.keeps(name, &source.matcher));
-    firing.filter(|handler| seen.insert(handler.identity())).copied().collect()
+    firing.filter(|handler| seen.insert(&handler.identity)).copied().collect()
 }
 
 /// What `heirs`, which run the same program, no longer do of `old`'s work on `name`.
@@ -98,7 +98,8 @@ fn loss(old: &Handler<'_>, name: &str, heirs: &[&Handler<'_>]) -> Option<Weakeni
 
 /// A use of the tool `name` that `old` ran for, and that handlers with these `if` rules do not.
 fn unchecked(old: &Handler<'_>, name: &str, conditions: &[Option<&str>]) -> Option<Gap<String>> {
-    if conditions.iter().any(|rule| rule.is_none_or(|rule| rule == name || rule.strip_suffix("(*)") == Some(name))) {
+    let always_holds = |rule: &str| rule.strip_suffix("(*)").unwrap_or(rule) == name;
+    if conditions.iter().any(|&rule| rule.is_none_or(always_holds) || rule == old.condition()) {
         return None;
     }
     if !old.matcher.is_on_tools() {

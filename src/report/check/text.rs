@@ -1,9 +1,9 @@
 //! Findings for people.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use crate::audit::Side;
-use crate::check::{Finding, Report, Standing};
+use crate::check::{Excerpt, Finding, Report, Standing};
 use crate::report::style::{BAD, GOOD, paint};
 use crate::text::printable;
 
@@ -21,17 +21,8 @@ fn group(finding: &Finding) -> Group<'_> {
     };
     let group = Group::with_title(level.primary_title(printable(&finding.message)).id(finding.code.name()));
     let group = match &finding.excerpt {
-        Some(excerpt) => {
-            let label = (excerpt.side == Side::Before).then_some("as it was before");
-            let snippet = Snippet::source(&excerpt.text).line_start(excerpt.line).fold(false);
-            let marked = AnnotationKind::Primary.span(excerpt.marked.clone()).label(label);
-            group.element(snippet.path(printable(&excerpt.path.to_string_lossy())).annotation(marked))
-        }
-        None => {
-            let file = Origin::path(printable(&finding.file.to_string_lossy()));
-            // A finding about a whole file is put on its first line.
-            group.element(if finding.line > 1 { file.line(finding.line) } else { file })
-        }
+        Some(excerpt) => group.element(snippet(excerpt)),
+        None => group.element(place(finding)),
     };
     let reason = if let Standing::Accepted(reason) = &finding.standing { Some(reason) } else { None };
     let notes = [
@@ -43,4 +34,17 @@ fn group(finding: &Finding) -> Group<'_> {
     group.elements(
         notes.into_iter().filter_map(|(name, text)| Some(Level::HELP.with_name(name).message(printable(text?)))),
     )
+}
+
+fn snippet(excerpt: &Excerpt) -> Snippet<'_, Annotation<'_>> {
+    let label = (excerpt.side == Side::Before).then_some("as it was before");
+    let marked = AnnotationKind::Primary.span(excerpt.marked.clone()).label(label);
+    let lines = Snippet::source(&excerpt.text).line_start(excerpt.line).fold(false);
+    lines.path(printable(&excerpt.path.to_string_lossy())).annotation(marked)
+}
+
+fn place(finding: &Finding) -> Origin<'_> {
+    let file = Origin::path(printable(&finding.file.to_string_lossy()));
+    // A finding about a whole file is put on its first line.
+    if finding.line > 1 { file.line(finding.line) } else { file }
 }

@@ -40,7 +40,7 @@ pub fn deny_lost_questions(findings: &mut [Finding], trace: &Trace, mode: Permis
     if questions.peek().is_some() && mode != PermissionMode::Asking && changes_sensitive_file() {
         for finding in questions {
             finding.level = Level::Deny;
-            finding.fact = format!("{} {WHY}", finding.fact).trim_start().to_owned();
+            finding.fact.extend([if finding.fact.is_empty() { "" } else { " " }, WHY]);
         }
     }
 }
