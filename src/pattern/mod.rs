@@ -12,7 +12,7 @@ mod search;
 mod set;
 mod syntax;
 
-pub use call::{Anchors, Call};
+pub use call::{Anchors, Call, SHELL_READ, SHELL_WRITE};
 pub use list::RuleList;
 pub use rule::Effect;
 pub use search::{Gap, Pattern};
