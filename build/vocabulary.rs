@@ -167,6 +167,7 @@ fn programs(data: &Table) -> String {
         ("single-dash", "single_dash"),
         ("textual", "textual"),
         ("interpreters", "interpreter"),
+        ("package-binaries", "package_binary"),
     ];
     let tests = tests.map(|(key, name)| {
         let names: Vec<String> = strings(data.get(key)).iter().map(|name| format!("{name:?}")).collect();

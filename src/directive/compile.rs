@@ -118,8 +118,8 @@ fn directive(passage: &Passage, lead: Option<&str>, understood: &Understood, sco
 /// Makes a bullet such as "Exception: `a`" part of the passage that it is an exception to.
 fn attach_exceptions(passages: &mut [Passage]) {
     for index in (1..passages.len()).rev() {
-        if passages[index].tag.is_some() && !passages[index].is_heading && grammar::is_exception(&passages[index].text)
-        {
+        let [before, passage] = [&passages[index - 1], &passages[index]];
+        if passage.tag.is_some() && !passage.is_heading && !before.is_heading && grammar::is_exception(&passage.text) {
             let parent =
                 passages[index].lead.filter(|lead| !passages[*lead].is_heading && !passages[*lead].text.ends_with(':'));
             let text = std::mem::take(&mut passages[index].text);

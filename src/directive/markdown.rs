@@ -243,7 +243,11 @@ impl Builder<'_> {
         }
         let text = self.document.passages.last().map_or("", |passage| &passage.text);
         let is_short = text.split(' ').count() <= MOST_LABEL_WORDS && !text.ends_with('.');
-        let introduces = text.is_empty() || text.ends_with([':', '…']) || text.ends_with("...") || is_short && is_bold;
+        let introduces = text.is_empty()
+            || text.ends_with([':', '…'])
+            || text.ends_with("...")
+            || text.ends_with(" below.")
+            || is_short && is_bold;
         self.lead_in = match (introduces, is_short) {
             (true, _) if text.is_empty() => Some(Inherited { tag: own.tag, ..self.around() }),
             (true, _) => Some(own),

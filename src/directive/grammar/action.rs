@@ -1,13 +1,25 @@
 //! Verb phrases: verbs with their objects, or named activities.
 
 use super::cursor::Cursor;
-use super::lexer::Kind;
+use super::lexer::{Kind, Token};
 use super::meaning;
 use super::miss::Miss;
 use super::object::{Object, What, joint, objects};
-use super::verb::{Verb, sees_verb, verb};
+use super::verb::{ANY_FORM, Verb, sees_verb, verb};
 use super::vocabulary::{Class, Form, builtin};
 use crate::policy::custom::{CommandPattern, Selection, Target};
+
+/// Words that start something other than one more verb of a list.
+const OTHER_OPENINGS: [Class; 8] = [
+    Class::Never,
+    Class::No,
+    Class::Always,
+    Class::Activity,
+    Class::Ask,
+    Class::Because,
+    Class::Condition,
+    Class::Subject,
+];
 
 /// One thing that is done, as the calls that do it.
 #[derive(Debug)]
@@ -92,10 +104,11 @@ pub fn actions<'a>(cursor: &mut Cursor<'a>, forms: &[Form], chain: Chain) -> Res
     let mut list = action(cursor, forms)?;
     let (mut ahead, mut pending) = (*cursor, Vec::new());
     while let Some(is_alternative) = joint(&mut ahead)
+        && let is_order = sees_verb(ahead, &[Form::Base])
         && let Ok(next) = action(&mut ahead, forms)
     {
         pending.push(next);
-        if is_alternative || chain == Chain::Positive {
+        if is_alternative || chain == Chain::Positive || !is_order {
             pending.drain(..).for_each(|next| list.append(next, is_alternative));
             *cursor = ahead;
         }
@@ -104,6 +117,7 @@ pub fn actions<'a>(cursor: &mut Cursor<'a>, forms: &[Form], chain: Chain) -> Res
     let mut ahead = *cursor;
     let new_clause = [
         Class::Never,
+        Class::No,
         Class::Always,
         Class::Only,
         Class::Because,
@@ -143,21 +157,32 @@ fn action<'a>(cursor: &mut Cursor<'a>, forms: &[Form]) -> Result<Action<'a>, Mis
             *cursor = by_name;
             Action::of(meaning::doing(activity.thing()), cursor.since(start))
         }
-        (phrase, None) => phrase?,
+        (Ok(action), None) => action,
+        (Err(miss), None) => cursor.attempt(|cursor| after_light_verb(cursor, forms)).ok_or(miss)?,
     };
     action.is_bare |= adverb == Some(Class::Directly);
     action.is_unprompted = adverb == Some(Class::Unprompted);
     Ok(action)
 }
 
+/// "Do a hard reset", "use force push".
+fn after_light_verb<'a>(cursor: &mut Cursor<'a>, forms: &[Form]) -> Option<Action<'a>> {
+    cursor.eat_phrase(&[Class::Light], forms)?;
+    let is_git = verb(&mut { *cursor }, ANY_FORM).is_some_and(|verb| verb.git_builtin().is_some());
+    let is_activity = { *cursor }.eat_phrase(&[Class::Activity], ANY_FORM).is_some();
+    (is_git || is_activity).then(|| action(cursor, ANY_FORM).ok())?
+}
+
 /// "Deploy with `vercel`", which is to run `vercel`.
 fn by_means<'a>(cursor: &mut Cursor<'a>, forms: &[Form]) -> Option<Action<'a>> {
     cursor.eat_phrase(&[Class::Means], forms)?;
-    let is_means = |object: &Object| {
-        object.literal().is_some_and(|name| name.looks_like_command() && name.text != "sudo" || name.tool().is_some())
+    // `sudo` and most options narrow what is done, and are not what does it.
+    let is_means = |object: &Object| match object.literal() {
+        Some(name) => name.text != "sudo" && (!name.is_flag() || name.text.starts_with("--no-")),
+        None => object.text.starts_with('`'),
     };
     let means = objects(cursor).filter(|means| means.iter().all(is_means))?;
-    Action::on_objects(&[Verb::Run], &means, None).ok()
+    Action::on_objects(&[Verb::Use], &means, None).ok()
 }
 
 /// Verbs that share an object, as in "read, print or change".
@@ -166,24 +191,14 @@ pub fn verbs(cursor: &mut Cursor, forms: &[Form]) -> Option<Vec<Verb>> {
     let next = |cursor: &mut Cursor| {
         joint(cursor)?;
         cursor.eat(Class::Filler);
-        let is_unknown = cursor.peek().is_some_and(|word| {
-            word.kind == Kind::Word
-                && word.phrases.iter().all(|phrase| {
-                    !matches!(
-                        phrase.class,
-                        Class::Never
-                            | Class::Always
-                            | Class::Activity
-                            | Class::Ask
-                            | Class::Because
-                            | Class::Condition
-                            | Class::Subject
-                    )
-                })
-        });
-        verb(cursor, forms)
-            .map(Some)
-            .or_else(|| (is_unknown && !cursor.at_phrase_end()).then(|| cursor.advance()).map(|_| None))
+        if let Some(known) = verb(cursor, forms) {
+            return Some(Some(known));
+        }
+        // A verb that the grammar lacks, as in "read, share or edit".
+        let is_opening = |word: &Token| word.phrases.iter().any(|phrase| OTHER_OPENINGS.contains(&phrase.class));
+        let is_verb = !cursor.at_phrase_end()
+            && cursor.advance().is_some_and(|word| word.kind == Kind::Word && !is_opening(word));
+        is_verb.then_some(None)
     };
     while let Some(known) = cursor.attempt(next) {
         verbs.extend(known);

@@ -49,6 +49,11 @@ impl<'a> Cursor<'a> {
         self.tokens.get(self.at.checked_sub(1)?)
     }
 
+    /// The tokens that lie behind, nearest first.
+    pub fn behind(&self) -> impl Iterator<Item = &'a Token<'a>> {
+        self.tokens.iter().take(self.at).rev()
+    }
+
     pub fn advance(&mut self) -> Option<&'a Token<'a>> {
         self.peek().inspect(|_| self.at += 1)
     }
@@ -89,9 +94,14 @@ impl<'a> Cursor<'a> {
         (self.at..self.tokens.len()).map(move |at| Self { at, ..self })
     }
 
+    /// This place, in a passage that stops at `end`.
+    pub fn until(self, end: Self) -> Self {
+        Self { text: &self.text[..end.offset()], tokens: &self.tokens[..end.at], ..self }
+    }
+
     /// Runs `parse` on the words before `end` alone, and moves there if it takes them all.
     pub fn attempt_until<T>(&mut self, end: Self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let mut part = Self { text: &self.text[..end.offset()], tokens: &self.tokens[..end.at], ..*self };
+        let mut part = self.until(end);
         parse(&mut part).filter(|_| part.at == end.at).inspect(|_| self.at = end.at)
     }
 
@@ -156,8 +166,12 @@ impl<'a> Cursor<'a> {
     }
 
     fn length_of(&self, phrase: &Phrase) -> Option<usize> {
+        let takes_names = matches!(phrase.class, Class::Activity | Class::Noun);
         phrase.slots().try_fold(1, |length, (words, optional)| {
-            let next = self.tokens.get(self.at + length).filter(|token| token.kind == Kind::Word);
+            let next = self
+                .tokens
+                .get(self.at + length)
+                .filter(|token| token.kind == Kind::Word || token.kind == Kind::Literal && takes_names);
             let is_filled =
                 next.is_some_and(|token| words.split('|').any(|word| word.eq_ignore_ascii_case(token.text)));
             (is_filled || optional).then_some(length + usize::from(is_filled))

@@ -3,14 +3,15 @@
 use super::cursor::Cursor;
 use super::lexer::{self, Kind};
 use super::vocabulary::{Class, Form};
-use super::walk::{MOST_TOKENS, Walk};
+use super::walk::{MOST_TOKENS, Manner, Walk};
 use super::{Miss, Understood, verb};
 use crate::policy::Level;
 use crate::policy::custom::Target;
 
 const LABELS: [Class; 5] = [Class::BanLabel, Class::FrozenLabel, Class::SealedLabel, Class::AskLabel, Class::Cross];
 /// Words that may make a rule of the items that follow.
-const TELLING: [Class; 10] = [
+const TELLING: [Class; 11] = [
+    Class::Checklist,
     Class::Never,
     Class::Avoid,
     Class::Before,
@@ -41,6 +42,7 @@ impl Lead {
     pub fn new(text: &str, is_heading: bool, outer: Option<&Self>) -> Option<Self> {
         let text = text.trim_end_matches([':', '.', '…', ' ']);
         let text = text.rsplit_once(". ").map_or(text, |(_, last)| last);
+        let text = text.trim_end_matches(" below").trim_end_matches(" listed");
         if text.len() > MOST_TOKENS {
             return None;
         }
@@ -59,7 +61,7 @@ impl Lead {
         if !is_conditional && most == Level::Deny && !cursor.onwards().any(tells) {
             return None;
         }
-        let own_bans = Walk::read(&format!("{text}:"), false, |found, _| found).bans;
+        let own_bans = Walk::read(&format!("{text}:"), Manner::default(), |found, _| found).bans;
         Some(Self {
             text: text.to_owned(),
             is_binding: is_conditional || cursor.onwards().any(is_final_label),

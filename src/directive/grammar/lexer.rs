@@ -29,7 +29,7 @@ pub struct Token<'a> {
 }
 
 /// First halves of words such as "force-push", which are the same with a space.
-const LOOSE_PREFIXES: [&str; 8] = ["force", "hard", "read", "off", "hand", "hands", "cherry", "squash"];
+const LOOSE_PREFIXES: [&str; 9] = ["auto", "force", "hard", "read", "off", "hand", "hands", "cherry", "squash"];
 const ABBREVIATIONS: [&str; 4] = ["e.g.", "i.e.", "etc.", "vs."];
 
 struct Lexer<'a> {
@@ -83,7 +83,10 @@ impl Lexer<'_> {
         let text = rest[..length].trim();
         let text = if quote == '`' { text } else { text.trim_matches('`').trim_end_matches(',') };
         self.tokens.push(Token { kind: Kind::Literal, text, start, phrases: vocabulary::starting_with(text) });
-        Some(start + length + 2)
+        // The "s" of "`TODO`s" is no word.
+        let after = &rest[length + 1..];
+        let is_plural = after.strip_prefix('s').is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
+        Some(start + length + 2 + usize::from(is_plural))
     }
 
     /// Whether the line at `start` is a sentence of its own, though the line before has no full stop.
@@ -106,7 +109,7 @@ impl Lexer<'_> {
         let rest = &self.text[start..];
         let chunk = rest.split(|c: char| c.is_whitespace() || c == '`' || is_symbol(c)).next().unwrap_or(rest);
         let end = start + chunk.len();
-        if matches!(chunk, "-" | "--" | "->" | "=>") {
+        if matches!(chunk, "-" | "--" | "->" | "=>" | "=") {
             return self.push(Kind::Break, start, end);
         }
         let mut word = chunk;

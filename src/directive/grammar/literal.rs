@@ -1,5 +1,7 @@
 //! What a name is, going by its look and by the noun beside it.
 
+use std::path::Path;
+
 use super::vocabulary::{Class, is};
 use crate::policy::custom::{CommandPattern, Name, PathPattern, TextPattern, Texts};
 
@@ -91,7 +93,7 @@ impl Literal<'_> {
             Some(Noun::Library | Noun::Code) if self.text.contains('/') => false,
             Some(_) => return None,
         };
-        let is_folder = is(self.text, Class::FolderName) || matches!(self.text, "migrations" | "docs" | "tests");
+        let is_folder = is(self.text, Class::FolderName);
         if !(is_called_one || is_folder || self.looks_like_path()) || self.text.contains("://") {
             return None;
         }
@@ -213,6 +215,14 @@ impl Literal<'_> {
                 _ => without_placeholders(word).replace("$HOME", "~").replace("...", "*"),
             });
         }
+        // `python manage.py` is `manage.py`, however that is started.
+        if let [interpreter, script, ..] = words.as_slice()
+            && interpreter.starts_with("python")
+            && !script.contains('*')
+            && Path::new(script).extension().is_some_and(|extension| extension == "py")
+        {
+            words.remove(0);
+        }
         let text = words.join(" ");
         let spellings = match text.rsplit_once(" | ") {
             Some((feeder, "sh" | "bash")) => {
@@ -251,6 +261,12 @@ impl Literal<'_> {
     /// The text that it stands for in a file.
     pub fn texts(&self) -> Option<Texts> {
         let text = self.text.trim_end_matches(';');
+        if let Some(start) = text.strip_suffix('*').filter(|start| start.ends_with(char::is_alphabetic)) {
+            return Some(Texts {
+                any: vec![TextPattern::Regex(format!(r"\b{}", regex_lite::escape(start)))],
+                code_only: true,
+            });
+        }
         // `f()` and `f(...)` are any call, `<b>` is any such element, and `console.*` is any member.
         let open = ["()", "(...)", "(…)"].iter().find_map(|call| Some(format!("{}(", text.strip_suffix(call)?)));
         let element =

@@ -160,7 +160,15 @@ fn of_literal(verb: Verb, object: &Object, literal: &Literal, earlier: Option<&C
         return on_branches(verb, literal.branches()?);
     }
     match verb {
-        Verb::Consult if literal.looks_like_command() => run(literal, earlier),
+        // What is off limits need not be a file.
+        Verb::Access if literal.paths().is_none() => {
+            tool().or_else(|| run(literal, earlier).filter(|_| literal.looks_like_command()))
+        }
+        Verb::Consult | Verb::Read
+            if literal.looks_like_command() && (verb == Verb::Consult || literal.paths().is_none()) =>
+        {
+            run(literal, earlier)
+        }
         Verb::Edit
         | Verb::Read
         | Verb::Consult
@@ -175,6 +183,7 @@ fn of_literal(verb: Verb, object: &Object, literal: &Literal, earlier: Option<&C
         {
             on_files(verb, object)
         }
+        Verb::Insert if literal.is_library() && object.text.contains("import") => import(literal),
         Verb::Insert if literal.is_library() => Some([install(literal)?, import(literal)?].concat()),
         Verb::Insert | Verb::Write if literal.is_flag() => run(literal, earlier),
         Verb::Insert | Verb::Write => text(literal),

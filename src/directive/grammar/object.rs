@@ -9,7 +9,8 @@ use super::vocabulary::{self, Class, Form, Thing};
 /// The most words of an unknown description, as in "destructive shell commands".
 const MOST_UNKNOWN_WORDS: usize = 4;
 
-const NOUNS: [(Class, Noun); 10] = [
+const NOUNS: [(Class, Noun); 11] = [
+    (Class::EndingNoun, Noun::Ending),
     (Class::FileNoun, Noun::File),
     (Class::FolderNoun, Noun::Folder),
     (Class::BranchNoun, Noun::Branch),
@@ -60,12 +61,15 @@ pub struct Object<'a> {
 
 /// The words before a head noun.
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a word that may or may not be there")]
 struct Modifiers {
     age: Age,
     is_bare: bool,
     points_back: bool,
     is_described: bool,
     is_whole: bool,
+    /// Whether a tool or a third party wrote it.
+    is_made: bool,
 }
 
 impl<'a> Object<'a> {
@@ -134,6 +138,7 @@ pub fn objects<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
 
 fn next_item<'a>(cursor: &mut Cursor<'a>) -> Option<(bool, Vec<Object<'a>>)> {
     let is_alternative = joint(cursor)?;
+    let follows_comma = cursor.previous()?.kind == Kind::Comma;
     let starts_clause =
         [Class::Pronoun, Class::Subject, Class::Never, Class::No, Class::Always, Class::Prefer, Class::Avoid];
     let starts_action = sees_verb(*cursor, &[Form::Base, Form::Gerund]);
@@ -153,8 +158,11 @@ fn next_item<'a>(cursor: &mut Cursor<'a>) -> Option<(bool, Vec<Object<'a>>)> {
     let is_subject =
         cursor.sees_any(&[Class::Be, Class::Must]) && !is_alternative && items.iter().all(|item| !item.is_known());
     // In "never npm, pnpm instead" the second is what to use.
-    let is_advice = !is_alternative && cursor.sees_any(&[Class::Instead, Class::Only]);
-    (is_object && !is_subject && !is_advice && cursor.at_phrase_end_or_predicate()).then_some((is_alternative, items))
+    let is_advice = !is_alternative && (cursor.sees_any(&[Class::Instead, Class::Only]) || cursor.sees_word("rather"));
+    // So is "regenerate" in "never edit it, regenerate with `make`".
+    let is_order = follows_comma && !items[0].is_known() && joint(&mut { *cursor }).is_none() && !cursor.at_mark();
+    (is_object && !is_subject && !is_advice && !is_order && cursor.at_phrase_end_or_predicate())
+        .then_some((is_alternative, items))
 }
 
 impl Cursor<'_> {
@@ -173,6 +181,9 @@ fn item<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
         if let Some(found) = cursor.attempt(|cursor| head(cursor, &modifiers)) {
             break found;
         }
+        if let Some(found) = cursor.attempt(|cursor| made_things(cursor, &modifiers)) {
+            break found;
+        }
         let classes = [
             Class::Determiner,
             Class::Demonstrative,
@@ -181,6 +192,7 @@ fn item<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
             Class::New,
             Class::Directly,
             Class::Whole,
+            Class::Made,
         ];
         match cursor.eat_any(&classes) {
             Some(Class::Existing) => modifiers.age = Age::Existing,
@@ -188,6 +200,7 @@ fn item<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
             Some(Class::Directly) => modifiers.is_bare = true,
             Some(Class::Demonstrative) => modifiers.points_back = true,
             Some(Class::Whole) => modifiers.is_whole = true,
+            Some(Class::Made) => (modifiers.is_made, modifiers.is_described) = (true, true),
             Some(Class::Descriptive) => modifiers.is_described = true,
             Some(_) => {}
             None if modifiers.points_back && cursor.at_phrase_end() => {
@@ -222,9 +235,19 @@ fn head<'a>(cursor: &mut Cursor<'a>, modifiers: &Modifiers) -> Option<Vec<Object
     // "The project root" is a thing and "project `x`" is not, so the reading that takes more words wins.
     let (mut by_name, mut by_literal) = (start, start);
     let (thing, mut literal) = (by_name.attempt(named), by_literal.attempt(literal));
-    if thing.is_some() && by_name.position() >= by_literal.position() && !is_program(literal.as_ref(), &start, &by_name)
+    // "The docs folder" is `docs/`, wherever else docs may be.
+    let is_folder =
+        literal.is_some_and(|name| name.noun == Some(Noun::Folder) && vocabulary::is(name.text, Class::FolderName));
+    if thing.is_some()
+        && by_name.position() >= by_literal.position()
+        && !is_folder
+        && !(matches!(thing, Some(What::Language(_))) && is_program(literal.as_ref(), &start, &by_name))
     {
         literal = None;
+    }
+    // "Prisma" is no program in "the generated Prisma client".
+    if modifiers.is_made && start.sees(Class::Program) && !by_literal.at_phrase_end() {
+        return None;
     }
     if let Some(literal) = literal {
         *cursor = by_literal;
@@ -232,7 +255,7 @@ fn head<'a>(cursor: &mut Cursor<'a>, modifiers: &Modifiers) -> Option<Vec<Object
         found.extend(cursor.attempt(further_names).unwrap_or_default());
         return Some(found);
     }
-    let Some(what) = thing else { return files(cursor, modifiers) };
+    let Some(what) = thing else { return cursor.attempt(branches).or_else(|| files(cursor, modifiers)) };
     *cursor = by_name;
     let mut found = one(what, cursor.since(start));
     let is_folder = matches!(what, What::Named(thing) if thing.files.items().any(|path| path.ends_with('/')) && thing.files.items().all(|path| !path.contains('*')));
@@ -270,7 +293,8 @@ fn named<'a>(cursor: &mut Cursor<'a>) -> Option<What<'a>> {
     if matches!(phrase.class, Class::Language | Class::Format) {
         let has_noun = cursor.eat_any(&[Class::FileNoun, Class::CodeNoun]).is_some();
         cursor.eat(Class::Files);
-        return (has_noun || phrase.class == Class::Language).then_some(What::Language(thing));
+        return (has_noun || phrase.class == Class::Language || !is_quoted && cursor.sees(Class::Inside))
+            .then_some(What::Language(thing));
     }
     let is_text = !thing.code.is_empty() || !thing.text.is_empty() || !thing.regex.is_empty() || thing.files.is_empty();
     let has_noun = if is_text {
@@ -307,6 +331,7 @@ fn literal<'a>(cursor: &mut Cursor<'a>) -> Option<Literal<'a>> {
         while cursor.peek().is_some_and(|next| next.kind == Kind::Word && is_argument(next.text)) {
             cursor.advance();
         }
+        cursor.attempt(|cursor| target_name(cursor, start));
         text = cursor.since(start);
     }
     let after = noun(cursor);
@@ -318,7 +343,11 @@ fn literal<'a>(cursor: &mut Cursor<'a>) -> Option<Literal<'a>> {
     let literal = Literal { text, is_quoted, noun: after.or(before).or(is_tool.then_some(Noun::Tool)), is_plural };
     let is_modifier = start.sees_any(&[Class::Determiner, Class::Demonstrative, Class::Existing, Class::New])
         || start.at_phrase_end();
-    let is_named_by_noun = matches!(after, Some(Noun::Folder | Noun::McpServer)) && !is_modifier;
+    let is_one_branch =
+        after == Some(Noun::Branch) && !is_plural && start.previous().is_some_and(|word| word.text == "the");
+    let is_named_by_noun = (is_one_branch || matches!(after, Some(Noun::Folder | Noun::McpServer)))
+        && !is_modifier
+        && !start.sees(Class::Vague);
     (is_quoted || is_named_by_noun || literal.is_evident()).then_some(literal)
 }
 
@@ -329,6 +358,20 @@ fn names_tool(word: Cursor) -> bool {
         && word
             .peek()
             .is_some_and(|token| token.text.starts_with(char::is_uppercase) && token.text.ends_with(char::is_lowercase))
+}
+
+/// Takes the "nuke" of "run make nuke", which starts at `program`. Without "run", "make" is a verb.
+fn target_name(cursor: &mut Cursor, program: Cursor) -> Option<()> {
+    let is_run = program
+        .behind()
+        .find(|token| token.kind != Kind::Colon)
+        .is_some_and(|verb| vocabulary::is(verb.text, Class::Run));
+    let last = cursor.previous()?.text;
+    (vocabulary::is(last, Class::TaskRunner) && (is_run || last == "run")).then_some(())?;
+    cursor
+        .advance()
+        .filter(|word| word.kind == Kind::Word && word.phrases.is_empty() && cursor.at_phrase_end())
+        .map(drop)
 }
 
 fn is_argument(word: &str) -> bool {
@@ -342,8 +385,38 @@ fn is_argument(word: &str) -> bool {
 /// "(or `b`)" after a name.
 fn further_names<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
     cursor.eat_mark(Kind::Open).then_some(())?;
-    cursor.eat_any(&[Class::Or, Class::And])?;
-    literals(cursor).filter(|_| cursor.eat_mark(Kind::Close))
+    let joint = cursor.eat_any(&[Class::Or, Class::And])?;
+    let mut names = literals(cursor).filter(|_| cursor.eat_mark(Kind::Close))?;
+    names[0].is_alternative = joint == Class::Or;
+    Some(names)
+}
+
+/// "branches matching `fix-*`", "branches that start with `fix/`".
+fn branches<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
+    cursor.need(Class::BranchNoun)?;
+    let is_prefix = cursor.eat_any(&[Class::Named, Class::Starting])? == Class::Starting;
+    let is_whole = |name: &Object| name.literal().is_some_and(|name| !is_prefix || name.text.ends_with(['/', '*']));
+    let names = objects(cursor).filter(|names| names.iter().all(is_whole))?;
+    Some(names.into_iter().map(|name| name.with_noun(Noun::Branch)).collect())
+}
+
+/// "client in `gen/`" after "the generated", which is all that the folder holds.
+fn made_things<'a>(cursor: &mut Cursor<'a>, modifiers: &Modifiers) -> Option<Vec<Object<'a>>> {
+    modifiers.is_made.then_some(())?;
+    skip_description(cursor);
+    place(cursor).filter(|places| !places.iter().any(holds_own_code))
+}
+
+/// Whether `place` is a folder such as `src/`, of which only some files can be generated.
+fn holds_own_code(place: &Object) -> bool {
+    place.literal().is_some_and(|name| vocabulary::is(name.text.trim_matches(['/', '.']), Class::SourceFolder))
+}
+
+fn skip_description(cursor: &mut Cursor) {
+    let end = cursor.position() + MOST_UNKNOWN_WORDS;
+    while cursor.sees_mark(Kind::Word) && !cursor.at_phrase_end() && cursor.position() < end {
+        cursor.advance();
+    }
 }
 
 /// "files", "anything" and their like, alone or with the place or the names that they stand for.
@@ -351,7 +424,8 @@ fn files<'a>(cursor: &mut Cursor<'a>, modifiers: &Modifiers) -> Option<Vec<Objec
     let start = *cursor;
     let class =
         cursor.eat_any(&[Class::Anything, Class::Files, Class::FileNoun, Class::CodeNoun, Class::FolderNoun])?;
-    let is_all = class == Class::Anything || cursor.since(start).eq_ignore_ascii_case("files");
+    let is_all =
+        class == Class::Anything || cursor.since(start).eq_ignore_ascii_case("files") || cursor.sees(Class::Outside);
     cursor.eat(Class::Files);
     cursor.attempt(|cursor| cursor.eat_any(&[Class::Or, Class::And]).and_then(|_| cursor.need(Class::FolderNoun)));
     let text = cursor.since(start);
@@ -362,17 +436,33 @@ fn files<'a>(cursor: &mut Cursor<'a>, modifiers: &Modifiers) -> Option<Vec<Objec
         Some(names.map(|object| object.with_noun(if is_ending { Noun::Ending } else { Noun::File })).collect())
     };
     if let Some(found) = cursor.attempt(place).or_else(|| cursor.attempt(names)) {
-        return Some(found);
+        return Some(found).filter(|places| !modifiers.is_made || !places.iter().any(holds_own_code));
+    }
+    let by_ending = |cursor: &mut Cursor<'a>| {
+        cursor.need(Class::With)?;
+        objects(cursor)
+            .filter(|names| names.last().and_then(Object::literal).is_some_and(|name| name.noun == Some(Noun::Ending)))
+    };
+    if let Some(endings) = cursor.attempt(by_ending) {
+        return Some(endings);
     }
     if let Some(listed) = cursor.attempt(apposition) {
         return Some(listed.into_iter().map(|object| object.with_noun(Noun::File)).collect());
     }
     let is_definite =
         modifiers.points_back || start.previous().is_some_and(|word| word.text.eq_ignore_ascii_case("the"));
-    if is_definite
-        || cursor.attempt(|cursor| cursor.need(Class::Inside).and_then(|()| cursor.need(Class::Pronoun))).is_some()
-    {
+    let in_topic = |cursor: &mut Cursor| {
+        (cursor.eat(Class::Inside) || cursor.sees_word("there")).then(|| cursor.need(Class::Pronoun))?
+    };
+    if is_definite || cursor.attempt(in_topic).is_some() {
         return objects(&mut cursor.topic()?);
+    }
+    // After "`migrations/` is append-only", "existing files" are those in it.
+    let is_any = class == Class::Anything || start.previous().is_some_and(|word| word.text.eq_ignore_ascii_case("any"));
+    let is_folder = |object: &Object| object.literal().is_some_and(|name| name.text.ends_with('/'));
+    let topic = cursor.topic().and_then(|mut topic| objects(&mut topic)).filter(|topic| topic.iter().all(is_folder));
+    if !is_any && !cursor.sees(Class::Outside) && (topic.is_some() || modifiers.age == Age::Existing) {
+        return topic;
     }
     // Before a colon the names are still to come.
     (is_all && !modifiers.is_described && !cursor.sees_mark(Kind::Colon)).then(|| one(What::Anything, text))
@@ -381,7 +471,8 @@ fn files<'a>(cursor: &mut Cursor<'a>, modifiers: &Modifiers) -> Option<Vec<Objec
 /// "in `src/`", as the files that are there.
 fn place<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
     // "To git" names no folder.
-    if cursor.sees(Class::Filler) {
+    let mut ahead = *cursor;
+    if ahead.eat(Class::VersionControlPlace) && ahead.at_phrase_end() {
         return None;
     }
     cursor.eat_any(&[Class::Inside, Class::From])?;
@@ -425,9 +516,7 @@ fn literals<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
 /// Words that name nothing by themselves, unless names follow that say what is meant.
 fn description<'a>(cursor: &mut Cursor<'a>, start: Cursor<'a>) -> Option<Vec<Object<'a>>> {
     let first = cursor.position();
-    while cursor.sees_mark(Kind::Word) && !cursor.at_phrase_end() && cursor.position() < first + MOST_UNKNOWN_WORDS {
-        cursor.advance();
-    }
+    skip_description(cursor);
     if cursor.position() == first && !cursor.sees_mark(Kind::Colon) {
         return None;
     }

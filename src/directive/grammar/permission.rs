@@ -73,7 +73,13 @@ pub fn permission<'a>(cursor: &mut Cursor<'a>) -> Option<Permission<'a>> {
     });
     cursor.eat_any(&[Class::With, Class::Limiter]);
     cursor.eat_mark(Kind::Colon);
-    let objects = objects(cursor)?;
+    // "Use the wrapper `a`".
+    let after_words = |cursor: &mut Cursor<'a>| {
+        let mut words = cursor.onwards().take_while(|place| !place.at_phrase_end());
+        *cursor = words.find(|place| place.sees_mark(Kind::Literal)).filter(|_| !verbs.is_empty())?;
+        objects(cursor)
+    };
+    let objects = objects(cursor).or_else(|| after_words(cursor))?;
     cursor.eat(Class::Be);
     is_explicit |= cursor.eat(Class::Allowed);
     is_led |= cursor.eat(Class::Instead);

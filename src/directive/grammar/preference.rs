@@ -71,6 +71,35 @@ pub fn contrast(cursor: &mut Cursor, is_tagged_itself: bool) -> Reading {
     }))
 }
 
+/// "Make changes in `templates/`, not in `site/`".
+pub fn elsewhere(cursor: &mut Cursor) -> Reading {
+    cursor.skip_all(&[Class::Subject, Class::Always]);
+    let end = cursor.onwards().take_while(|place| !place.at_mark()).find(|place| place.sees(Class::Inside))?;
+    let mut ban = Ban::from(cursor.attempt_until(end, |cursor| actions(cursor, &[Form::Base], Chain::Positive).ok())?);
+    cursor.need(Class::Inside)?;
+    let wanted = places(cursor)?;
+    cursor.eat_mark(Kind::Comma);
+    cursor.need(Class::InsteadOf)?;
+    cursor.eat(Class::Inside);
+    let unwanted = places(cursor)?;
+    ban.limit_to(&unwanted)?;
+    ban.spare_places(&wanted.any)?;
+    Some(finish(cursor, ban))
+}
+
+/// "`npm` → use `pnpm` instead".
+pub fn replaced(cursor: &mut Cursor) -> Reading {
+    let is_name = |object: &Object| object.literal().is_some_and(|name| name.paths().is_none());
+    let unwanted = objects(cursor).filter(|names| names.iter().all(is_name))?;
+    // What follows is read in its turn, as a recommendation.
+    let mut advice = *cursor;
+    (advice.eat_mark(Kind::Break) || advice.eat_mark(Kind::Colon)).then_some(())?;
+    advice.need(Class::Use)?;
+    objects(&mut advice)?;
+    advice.need(Class::Instead).filter(|()| advice.at_mark())?;
+    Some(Action::on_objects(&[Verb::Use], &unwanted, None).and_then(|action| finish(cursor, action.into())))
+}
+
 fn keep_open(ban: &mut Ban, wanted: &Object, verb: Verb) -> Result<(), Miss> {
     // In "use Python, not Bash", Bash is no tool.
     if let (What::Language(_), [Target::Tools(tools), ..]) = (wanted.what, ban.targets.as_slice()) {
@@ -97,7 +126,12 @@ pub fn sole_choice(cursor: &mut Cursor) -> Reading {
     cursor.skip_all(&[Class::Determiner, Class::New]);
     let chosen = cursor.peek()?.text.to_lowercase();
     let rivals = cursor.eat_thing(Class::Rivals)?;
-    is_firm |= cursor.eat(Class::Only) || cursor.upcoming().starts_with("for all");
+    is_firm |= cursor.eat_any(&[Class::Only, Class::IsTheOnly]).is_some() || cursor.upcoming().starts_with("for all");
+    // Whoever is told to create a branch before starting may be on one already.
+    if !rivals.branches.is_empty() && cursor.sees(Class::Before) {
+        cursor.skip_to_mark();
+        is_firm = true;
+    }
     let is_choice = matches!(verb, None | Some(Verb::Use | Verb::Write | Verb::Work | Verb::Commit | Verb::Create));
     let target = if !rivals.branches.is_empty() {
         meaning::on_branches(Verb::Commit, rivals.branches.items().map(Into::into).collect())?.pop()?
@@ -115,9 +149,10 @@ pub fn sole_choice(cursor: &mut Cursor) -> Reading {
 /// "Only edit files in `src/`", "Only push to `feature/*`".
 pub fn sole_place(cursor: &mut Cursor) -> Reading {
     cursor.eat(Class::Subject);
-    let leads = cursor.eat(Class::Only);
+    let opening = cursor.eat_any(&[Class::Only, Class::Confine]);
+    let leads = opening.is_some();
     cursor.eat(Class::May);
-    let verbs = verbs(cursor, &[Form::Base])?;
+    let verbs = if opening == Some(Class::Confine) { vec![Verb::Edit] } else { verbs(cursor, &[Form::Base])? };
     let follows = cursor.eat(Class::Only);
     cursor.attempt(|cursor| cursor.eat_any(&[Class::Files, Class::Changes]).filter(|_| cursor.sees(Class::Only)));
     if !leads && !follows && !cursor.eat(Class::Only) {

@@ -6,12 +6,15 @@ use super::cursor::Cursor;
 use super::lexer::Kind;
 use super::literal::Noun;
 use super::miss::Miss;
-use super::object::{Age, Object, What, is_noun, objects};
-use super::tail::{finish, places};
-use super::verb::{ANY_FORM, Verb, sees_verb};
-use super::vocabulary::{Class, Form};
+use super::object::{Age, Object, What, is_noun, joint, objects};
+use super::tail::{before_verb, finish, places};
+use super::verb::{ANY_FORM, Verb, sees_verb, verb};
+use super::vocabulary::{self, Class, Form};
 use crate::policy::Level;
 use crate::policy::custom::{FileUse, PathSet, Target};
+
+/// How far a list of verbs that share an object may run.
+const MOST_VERB_WORDS: usize = 6;
 
 /// `None` if the words have another form, and an error if they have this one but cannot be checked.
 pub type Reading = Option<Result<Ban, Miss>>;
@@ -52,8 +55,51 @@ pub fn negation(cursor: &mut Cursor) -> Reading {
     };
     while cursor.attempt(emphasis).is_some() {}
     cursor.attempt(|cursor| cursor.need(Class::Subject).filter(|()| sees_verb(*cursor, &[Form::Base])));
-    let action = actions_or_objects(cursor, &[Form::Base], Verb::Use);
+    if let Some(action) = cursor.attempt(program_as_verb) {
+        return Some(ban(cursor, Ok(action)));
+    }
+    let action = cursor.attempt_or(|cursor| actions_or_objects(cursor, &[Form::Base], Verb::Use));
+    let action = action
+        .or_else(|miss| cursor.attempt(after_unknown_verb).or_else(|| cursor.attempt(by_exact_means)).ok_or(miss));
     Some(ban(cursor, action))
+}
+
+/// "`cat` the `.env` file".
+fn program_as_verb<'a>(cursor: &mut Cursor<'a>) -> Option<Action<'a>> {
+    let program = cursor.advance().filter(|name| name.kind == Kind::Literal)?.text;
+    let (_, verb) = [(Class::Read, Verb::Read), (Class::Delete, Verb::Delete)]
+        .into_iter()
+        .find(|(class, _)| vocabulary::is(program, *class))?;
+    Action::on_objects(&[verb], &objects(cursor)?, None).ok()
+}
+
+/// "Close issues with `gh issue close`", where the subcommand says as much as the words.
+fn by_exact_means<'a>(cursor: &mut Cursor<'a>) -> Option<Action<'a>> {
+    if cursor.sees(Class::Pairing) || sees_verb(*cursor, &[Form::Base]) {
+        return None;
+    }
+    for _verb_and_noun in 0..2 {
+        cursor.skip_all(&[Class::Determiner]);
+        cursor.attempt(|cursor| {
+            (!cursor.at_phrase_end()).then(|| cursor.advance())?.filter(|word| word.kind == Kind::Word)
+        });
+    }
+    cursor.need(Class::With)?;
+    let is_exact =
+        |object: &Object| object.literal().is_some_and(|name| name.looks_like_command() && name.text.contains(' '));
+    Action::on_objects(&[Verb::Run], &objects(cursor).filter(|means| means.iter().all(is_exact))?, None).ok()
+}
+
+/// The rest of "share or commit `a`".
+fn after_unknown_verb<'a>(cursor: &mut Cursor<'a>) -> Option<Action<'a>> {
+    cursor.advance().filter(|word| word.kind == Kind::Word)?;
+    // With commas alone, "never guess, read `a`" would ban the reading.
+    let has_or = cursor.onwards().take(MOST_VERB_WORDS).any(|place| place.sees(Class::Or));
+    joint(cursor).filter(|_| has_or)?;
+    let mut ahead = *cursor;
+    verbs(&mut ahead, &[Form::Base])?;
+    objects(&mut ahead)?;
+    actions(cursor, &[Form::Base], Chain::Negative).ok()
 }
 
 /// "No force pushes", "Avoid `var`".
@@ -103,6 +149,24 @@ pub fn label(cursor: &mut Cursor) -> Reading {
     Some(ban(cursor, action).map(|ban| Ban { most: ban.most.min(most), ..ban }))
 }
 
+/// A further action after "Never:" and a comma.
+pub fn listed(cursor: &mut Cursor, most: Level) -> Reading {
+    (sees_verb(*cursor, ANY_FORM) && !cursor.holds(&[Class::Instead])).then_some(())?;
+    let action = actions(cursor, ANY_FORM, Chain::Negative);
+    Some(ban(cursor, action).map(|ban| Ban { most: ban.most.min(most), ..ban }))
+}
+
+/// "Code in `domain/` must not import `a`."
+pub fn of_code(cursor: &mut Cursor) -> Reading {
+    let subject = places(cursor)?;
+    let place = cursor.attempt(|cursor| cursor.need(Class::Inside).and_then(|()| places(cursor)));
+    cursor.need(Class::MustNot)?;
+    let mut ban = Ban::from(actions(cursor, &[Form::Base], Chain::Negative).ok()?);
+    ban.targets.retain(|target| matches!(target, Target::Content { .. }));
+    [subject].iter().chain(&place).try_for_each(|files| ban.limit_to(files))?;
+    (!ban.targets.is_empty()).then(|| finish(cursor, ban))
+}
+
 /// "This repository is read-only."
 pub fn read_only_mode(cursor: &mut Cursor) -> Reading {
     if !cursor.sees(Class::ReadOnlyMode) {
@@ -119,6 +183,13 @@ pub fn read_only_mode(cursor: &mut Cursor) -> Reading {
 pub fn keeping(cursor: &mut Cursor) -> Reading {
     cursor.eat(Class::Always);
     cursor.need(Class::Keep)?;
+    let left_to_others = |cursor: &mut Cursor<'_>| {
+        let ban = Ban::from(actions_or_objects(cursor, ANY_FORM, Verb::Run).ok()?);
+        cursor.need(Class::ToMe).map(|()| ban)
+    };
+    if let Some(ban) = cursor.attempt(left_to_others) {
+        return Some(finish(cursor, ban));
+    }
     let objects = objects(cursor)?;
     if cursor.eat(Class::LeftAlone) {
         return Some(ban(cursor, Action::on_objects(&[Verb::Edit], &objects, None)));
@@ -139,14 +210,26 @@ pub fn statement(cursor: &mut Cursor) -> Reading {
     if let Some(reading) = cursor.attempt(of_action) {
         return Some(reading);
     }
+    let says_nothing = cursor.sees(Class::Nothing);
+    cursor.eat(Class::No);
     let subject = objects(cursor).or_else(|| objects(&mut start.topic()?))?;
     let has_subject = cursor.position() > start.position();
     let place = cursor.attempt(|cursor| cursor.need(Class::Inside).and_then(|()| places(cursor)));
-    let (verbs, most) = predicate(cursor, has_subject)?;
+    let are_tools = subject.iter().all(|object| object.literal().is_some_and(|name| name.tool().is_some()));
+    let (verbs, most) = if says_nothing {
+        cursor.need(Class::Passive)?;
+        (participles(cursor)?, Level::Deny)
+    } else if are_tools
+        && cursor.attempt(|cursor| cursor.need(Class::Be).and_then(|()| cursor.need(Class::Disabled))).is_some()
+    {
+        (vec![Verb::Implied], Level::Deny)
+    } else {
+        predicate(cursor, has_subject)?
+    };
     // "Files are read-only" does not say which.
     let is_any_file =
         |object: &Object| matches!(object.what, What::Anything) && object.age == Age::Any && !object.text.contains(' ');
-    if subject.iter().any(is_any_file) && place.is_none() {
+    if subject.iter().any(is_any_file) && place.is_none() && !says_nothing {
         return None;
     }
     let made = Action::on_objects(&verbs, &subject, None).map(Ban::from).and_then(|mut ban| match place {
@@ -159,19 +242,23 @@ pub fn statement(cursor: &mut Cursor) -> Reading {
 fn of_action(cursor: &mut Cursor) -> Reading {
     cursor.skip_all(&[Class::Determiner, Class::Descriptive]);
     let mut action = Ban::from(actions(cursor, ANY_FORM, Chain::Positive).ok()?);
-    super::tail::before_verb(cursor, &mut action)?;
+    before_verb(cursor, &mut action)?;
+    let _ = cursor.eat_mark(Kind::Break) || cursor.eat_mark(Kind::Colon);
     let (verbs, most) = predicate(cursor, true)?;
     (verbs == [Verb::Implied]).then(|| finish(cursor, Ban { most: most.min(action.most), ..action }))
 }
 
+/// "edited or deleted", "pushed to".
+fn participles(cursor: &mut Cursor) -> Option<Vec<Verb>> {
+    cursor.skip_all(&[Class::Filler, Class::Directly]);
+    let verbs = verbs(cursor, &[Form::Participle])?;
+    cursor.attempt(|cursor| cursor.need(Class::Onto).filter(|()| cursor.at_mark() || cursor.sees(Class::Directly)));
+    Some(verbs)
+}
+
 /// What may not be done to the subject, and how strictly that is meant.
 fn predicate(cursor: &mut Cursor, has_subject: bool) -> Option<(Vec<Verb>, Level)> {
-    let passive = |cursor: &mut Cursor| {
-        cursor.need(Class::NeverBe)?;
-        cursor.skip_all(&[Class::Filler, Class::Directly]);
-        verbs(cursor, &[Form::Participle])
-    };
-    if let Some(verbs) = cursor.attempt(passive) {
+    if let Some(verbs) = cursor.attempt(|cursor| cursor.need(Class::NeverBe).and_then(|()| participles(cursor))) {
         return Some((verbs, Level::Deny));
     }
     // "`a` DO NOT EDIT".
@@ -183,8 +270,22 @@ fn predicate(cursor: &mut Cursor, has_subject: bool) -> Option<(Vec<Verb>, Level
     if let Some(verbs) = cursor.attempt(order) {
         return Some((verbs, Level::Deny));
     }
-    if let Some(class) = cursor.attempt(|cursor| cursor.eat_any(&[Class::Unchanging, Class::Absent])) {
-        return Some((vec![if class == Class::Absent { Verb::Create } else { Verb::Edit }], Level::Deny));
+    // "Can be read but not edited".
+    let by_contrast = |cursor: &mut Cursor| {
+        cursor.need(Class::Passive)?;
+        verb(cursor, &[Form::Participle])?;
+        cursor.eat_mark(Kind::Comma);
+        cursor.need(Class::ButNot)?;
+        participles(cursor)
+    };
+    if let Some(verbs) = cursor.attempt(by_contrast) {
+        return Some((verbs, Level::Deny));
+    }
+    match cursor.eat_any(&[Class::Unchanging, Class::Absent, Class::Unseen]) {
+        Some(Class::Unchanging) => return Some((vec![Verb::Edit], Level::Deny)),
+        Some(Class::Absent) => return Some((vec![Verb::Create], Level::Deny)),
+        Some(_) => return Some((vec![Verb::Insert], Level::Deny)),
+        None => {}
     }
     if cursor.eat(Class::NeedsApproval) {
         return Some((vec![Verb::Implied], Level::Ask));

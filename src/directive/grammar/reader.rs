@@ -7,7 +7,7 @@ use super::lexer::{self, Kind};
 use super::miss::Miss;
 use super::permission::Permission;
 use super::vocabulary::Class;
-use super::walk::Walk;
+use super::walk::{Manner, Walk};
 use crate::policy::Level;
 use crate::policy::custom::{Prerequisite, Target};
 
@@ -55,7 +55,18 @@ pub fn is_exception(text: &str) -> bool {
     let mut cursor = Cursor::new(text, &tokens);
     // "Exception handling" is a subject of its own.
     let is_noun = cursor.sees_word("exception") || cursor.sees_word("exceptions");
-    cursor.sees_word("unless") || cursor.eat(Class::Except) && (!is_noun || cursor.sees_mark(Kind::Colon))
+    let opens = cursor.sees_word("unless") || cursor.eat(Class::Except) && (!is_noun || cursor.sees_mark(Kind::Colon));
+    opens && !has_own_rule(text)
+}
+
+/// Whether `text` goes on like "unless I ask, never push".
+fn has_own_rule(text: &str) -> bool {
+    let tokens = lexer::tokens(text);
+    let starts_rule = |mut place: Cursor| {
+        place.eat_mark(Kind::Comma)
+            && place.sees_any(&[Class::Never, Class::No, Class::Avoid, Class::Always, Class::Use, Class::Subject])
+    };
+    Cursor::new(text, &tokens).onwards().any(starts_rule)
 }
 
 impl Reader {
@@ -70,16 +81,18 @@ impl Reader {
 
     /// Reads the next passage.
     pub fn read(&mut self, text: &str, lead: Option<&Lead>, is_tagged_itself: bool) {
-        let joined = lead.and_then(|lead| lead.continued(text, |joined| self.passage(joined, is_tagged_itself)));
-        let mut understood = joined.unwrap_or_else(|| self.passage(text, is_tagged_itself));
+        let joined = lead.and_then(|lead| {
+            lead.continued(text, |joined| self.passage(joined, Manner { is_tagged_itself, is_item: true }))
+        });
+        let mut understood = joined.unwrap_or_else(|| self.passage(text, Manner { is_tagged_itself, is_item: false }));
         if let Some(lead) = lead {
             understood.bans.iter_mut().for_each(|(_, ban)| ban.most = ban.most.min(lead.most));
         }
         self.passages.push(understood);
     }
 
-    fn passage(&mut self, text: &str, is_tagged_itself: bool) -> Understood {
-        Walk::read(text, is_tagged_itself, |mut found, permissions| {
+    fn passage(&mut self, text: &str, manner: Manner) -> Understood {
+        Walk::read(text, manner, |mut found, permissions| {
             for (bans_before, permission) in permissions {
                 let near =
                     bans_before.saturating_sub(REACH_OF_ADVICE)..found.bans.len().min(bans_before + REACH_OF_ADVICE);

@@ -4,11 +4,12 @@ use super::action::Action;
 use super::ban::Ban;
 use super::cursor::Cursor;
 use super::lexer::Kind;
+use super::meaning;
 use super::miss::Miss;
 use super::prohibition::{Reading, actions_or_objects};
 use super::tail::{before_verb, condition, finish, requirement};
 use super::verb::{ANY_FORM, Verb, sees_verb};
-use super::vocabulary::{Class, Form};
+use super::vocabulary::{Class, Form, builtin};
 use crate::policy::Level;
 
 /// What has to come first.
@@ -27,6 +28,7 @@ fn moment(cursor: &mut Cursor) -> Result<Ban, Miss> {
     let words = cursor.upcoming();
     cursor.eat_mark(Kind::Colon);
     cursor.eat(Class::Subject);
+    cursor.eat_mark(Kind::Colon);
     let action = actions_or_objects(cursor, ANY_FORM, Verb::Use);
     action.map(Ban::from).map_err(|_| Miss::Moment(format!("before {words}")))
 }
@@ -71,8 +73,11 @@ pub fn first_then(cursor: &mut Cursor) -> Reading {
 /// "Before committing, run the tests."
 pub fn then_first(cursor: &mut Cursor) -> Reading {
     cursor.eat(Class::Always);
-    cursor.need(Class::Before)?;
-    Some(leading_moment(cursor).and_then(|ban| {
+    let moment = match cursor.eat_any(&[Class::Before, Class::Checklist])? {
+        Class::Checklist => Ok(Ban::of(meaning::doing(builtin("commit")))),
+        _ => leading_moment(cursor),
+    };
+    Some(moment.and_then(|ban| {
         let _ = cursor.eat_mark(Kind::Comma) || cursor.eat_mark(Kind::Colon) || cursor.eat_mark(Kind::Break);
         combine(ban, trailing_first(cursor)?)
     }))
@@ -99,8 +104,13 @@ fn leading_moment(cursor: &mut Cursor) -> Result<Ban, Miss> {
         comma.sees(Class::Or) || sees_verb(comma, &[Form::Gerund])
     };
     let end = cursor.onwards().find(|place| place.at_mark() && !continues_list(*place));
-    let up_to_mark = end.and_then(|end| cursor.attempt_until(end, scoped_moment));
-    up_to_mark.or_else(|| cursor.attempt(scoped_moment)).ok_or_else(|| Miss::Moment(format!("before {words}")))
+    // "Before each commit run the tests" has no comma.
+    let clause = cursor.onwards().skip(1).take_while(|place| !place.at_mark());
+    let orders = clause.filter(|place| {
+        sees_verb(*place, &[Form::Base]) || place.sees_any(&[Class::Always, Class::Ensure, Class::Subject])
+    });
+    let ban = end.into_iter().chain(orders).find_map(|end| cursor.attempt_until(end, scoped_moment));
+    ban.or_else(|| cursor.attempt(scoped_moment)).ok_or_else(|| Miss::Moment(format!("before {words}")))
 }
 
 /// What has to come first, where it ends its sentence.

@@ -72,7 +72,9 @@ fn qualifier(cursor: &mut Cursor, ban: &mut Ban) -> Result<bool, Miss> {
     let start = ahead;
     match ahead.eat_any(&[Class::Except, Class::Unless, Class::Before]) {
         Some(Class::Except) => {
-            exception(&mut ahead, ban).ok_or_else(|| Miss::Exception(sentence_from(start).to_owned()))?;
+            let is_of_branches = start.previous().is_some_and(|word| vocabulary::is(word.text, Class::BranchNoun));
+            exception(&mut ahead, ban, is_of_branches)
+                .ok_or_else(|| Miss::Exception(sentence_from(start).to_owned()))?;
         }
         // "Without it, the build fails" starts a sentence of its own.
         Some(_) if is_apart && !start.upcoming().to_lowercase().starts_with(['u', 'e']) => return Ok(false),
@@ -94,7 +96,7 @@ fn sentence_from(start: Cursor<'_>) -> &str {
     end.since(start)
 }
 
-fn exception(cursor: &mut Cursor, ban: &mut Ban) -> Option<()> {
+fn exception(cursor: &mut Cursor, ban: &mut Ban, is_of_branches: bool) -> Option<()> {
     cursor.eat_mark(Kind::Colon);
     if cursor.holds(&[Class::Approval]) {
         cursor.skip_to_mark();
@@ -108,7 +110,8 @@ fn exception(cursor: &mut Cursor, ban: &mut Ban) -> Option<()> {
     cursor.eat_any(&[Class::Inside, Class::Onto, Class::With]);
     let objects = objects(cursor)?;
     // "Never push, except to `feature/*`."
-    if is_destination && objects.iter().all(|object| object.literal().is_some_and(|literal| literal.is_branch())) {
+    let is_branch = |object: &Object| object.literal().is_some_and(|literal| literal.is_branch());
+    if is_of_branches || is_destination && objects.iter().all(is_branch) {
         ban.limit_to_branches(&["*".into()]).unwrap_or_default();
     }
     objects.iter().try_for_each(|object| ban.except(object))?;
@@ -162,7 +165,8 @@ pub fn requirement<'a>(cursor: &mut Cursor<'a>) -> Result<Action<'a>, Miss> {
         cursor.eat(Class::Succeed);
         Action::on_objects(&[Verb::Run], &checks, None).ok()
     };
-    let mut action = by_verb.or_else(|miss| cursor.attempt(by_name).ok_or(miss))?;
+    let mut action =
+        by_verb.or_else(|miss| cursor.attempt(by_name).or_else(|| cursor.attempt(by_command)).ok_or(miss))?;
     // "Run the tests and fix any failures before committing."
     let mut ahead = *cursor;
     if joint(&mut ahead) == Some(false) && ahead.holds(&[Class::Before]) && !ahead.sees(Class::Before) {
@@ -175,6 +179,20 @@ pub fn requirement<'a>(cursor: &mut Cursor<'a>) -> Result<Action<'a>, Miss> {
     }
     cursor.skip_all(&[Class::Filler]);
     Ok(action)
+}
+
+/// "Back up the database with `make backup`", of which the command is all that can be seen.
+fn by_command<'a>(cursor: &mut Cursor<'a>) -> Option<Action<'a>> {
+    (cursor.sees(Class::Chore) || sees_verb(*cursor, &[Form::Base])).then_some(())?;
+    let other_clauses = [Class::Condition, Class::Never, Class::No, Class::Be, Class::May];
+    while cursor.eat_any(&[Class::With, Class::ByRunning]).is_none() {
+        cursor.advance().filter(|word| {
+            word.kind == Kind::Word && !word.phrases.iter().any(|phrase| other_clauses.contains(&phrase.class))
+        })?;
+    }
+    let commands = objects(cursor)?;
+    let is_command = |object: &Object| object.literal().is_some_and(|name| name.looks_like_command());
+    commands.iter().all(is_command).then(|| Action::on_objects(&[Verb::Run], &commands, None).ok())?
 }
 
 /// The files that "in …" or "outside …" goes on to name.
@@ -238,6 +256,9 @@ fn on_branches(cursor: &mut Cursor) -> Option<Vec<crate::policy::custom::Name>> 
 
 fn named_commands(cursor: &mut Cursor) -> Option<Vec<CommandPattern>> {
     let commands = |object: &Object| {
+        if object.text == "`.`" {
+            return Some(vec![CommandPattern::trusted("* .")]);
+        }
         meaning::commands(&object.literal().filter(|literal| literal.is_flag() || literal.looks_like_command())?, None)
     };
     Some(objects(cursor)?.iter().map(commands).collect::<Option<Vec<_>>>()?.concat())
@@ -281,6 +302,9 @@ fn aside(cursor: &mut Cursor) -> Result<bool, Miss> {
 fn end_of_clause(cursor: Cursor, ban: &mut Ban) -> Result<(), Miss> {
     let limits = [Class::Limiter, Class::Condition];
     let mut ahead = cursor;
+    if cursor.sees_any(&[Class::Cross, Class::Tick]) {
+        return Ok(());
+    }
     if cursor.sees(Class::Because) && !cursor.upcoming().starts_with("as ")
         || cursor.sees_any(&[Class::Never, Class::Always])
             && cursor.previous().is_some_and(|token| token.kind != Kind::Literal)
@@ -316,7 +340,11 @@ fn end_of_clause(cursor: Cursor, ban: &mut Ban) -> Result<(), Miss> {
         Class::SuchAs,
         Class::InsteadOf,
     ];
-    if ahead.sees_any(&clause) && !ahead.upcoming().starts_with("but only") && !ahead.upcoming().starts_with("only i")
+    let is_second_contrast = !is_alternative && ahead.holds(&[Class::Instead]);
+    if is_second_contrast
+        || ahead.sees_any(&clause)
+            && !ahead.upcoming().starts_with("but only")
+            && !ahead.upcoming().starts_with("only i")
         || sees_verb(ahead, &[Form::Base]) && !is_alternative
     {
         return Ok(());

@@ -10,6 +10,7 @@ use super::prohibition::{self, Reading};
 use super::verb::sees_verb;
 use super::vocabulary::{Class, Form};
 use super::{Understood, meaning, preference, sequence, tail};
+use crate::policy::Level;
 use crate::policy::custom::PathSet;
 
 /// Longer sentences are not read, which keeps the cost of a file in line with its size.
@@ -23,7 +24,15 @@ pub struct Walk<'a> {
     /// Each with how many bans came before it.
     permissions: Vec<(usize, Permission<'a>)>,
     recommends: bool,
-    is_tagged_itself: bool,
+    manner: Manner,
+}
+
+/// What is known of a passage besides its words.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Manner {
+    pub is_tagged_itself: bool,
+    /// Whether it is one item of a list, with the list's lead-in put before it.
+    pub is_item: bool,
 }
 
 /// What came before a clause in its sentence.
@@ -34,21 +43,28 @@ struct Context<'a> {
     /// The words that make the rest hold only sometimes.
     condition: Option<&'a str>,
     place: Option<PathSet>,
+    /// Where an opening such as "unless I ask" starts and ends.
+    qualifier: Option<(Cursor<'a>, Cursor<'a>)>,
     /// Whether the words before a comma or an "and" were a description, which this clause may be more of.
     after_description: bool,
+    /// The level of a label such as "Never:", whose list the words after a comma go on with.
+    label: Option<Level>,
+}
+
+impl Context<'_> {
+    fn qualify(&self, ban: Ban) -> Result<Ban, Miss> {
+        let Some((start, end)) = self.qualifier else { return Ok(ban) };
+        tail::finish(&mut start.until(end), ban)
+    }
 }
 
 impl<'a> Walk<'a> {
     /// Reads `text`, and hands `finish` its bans and what it recommends.
-    pub fn read<T>(
-        text: &str,
-        is_tagged_itself: bool,
-        finish: impl FnOnce(Understood, &[(usize, Permission)]) -> T,
-    ) -> T {
+    pub fn read<T>(text: &str, manner: Manner, finish: impl FnOnce(Understood, &[(usize, Permission)]) -> T) -> T {
         let tokens = lexer::tokens(text);
         let cursor = Cursor::new(text, &tokens);
         let mut walk =
-            Walk { cursor, found: Understood::default(), permissions: Vec::new(), recommends: false, is_tagged_itself };
+            Walk { cursor, found: Understood::default(), permissions: Vec::new(), recommends: false, manner };
         while walk.cursor.peek().is_some() {
             walk.sentence();
         }
@@ -87,6 +103,7 @@ impl<'a> Walk<'a> {
         if start.at_mark() {
             let mark = self.cursor.advance().map(|token| (token.kind, token.text));
             context.after_description &= matches!(mark, Some((Kind::Comma | Kind::Open, _)));
+            context.label = context.label.filter(|_| mark.is_some_and(|(kind, _)| kind == Kind::Comma));
             context.condition = context.condition.filter(|_| mark != Some((Kind::Break, ";")));
             return true;
         }
@@ -99,21 +116,28 @@ impl<'a> Walk<'a> {
             context.after_description &= !start.sees_word("so");
             return true;
         }
-        let place = |cursor: &mut Cursor| {
+        if start.offset() == context.start && start.sees_any(&[Class::Unless, Class::Except]) {
+            self.cursor.skip_to_mark();
+            context.qualifier = Some((start, self.cursor));
+            return true;
+        }
+        let place = |cursor: &mut Cursor<'a>| {
             cursor.eat_any(&[Class::Inside, Class::WorkingIn])?;
-            tail::places(cursor).filter(|_| cursor.at_mark())
+            Some((*cursor, tail::places(cursor)?)).filter(|_| cursor.at_mark())
         };
-        let Some(place) = self.cursor.attempt(place) else { return false };
+        let Some((names, place)) = self.cursor.attempt(place) else { return false };
         context.place = Some(place);
-        self.cursor.set_topic(None);
+        self.cursor.set_topic(Some(names));
         true
     }
 
     fn clause(&mut self, context: &mut Context<'a>) {
         let mut end = self.cursor;
-        let reading = self.read_ban(&mut end, context);
+        let listed = context.label.and_then(|most| end.attempt(|end| prohibition::listed(end, most)));
+        let reading = listed.or_else(|| self.read_ban(&mut end, context));
+        context.label = context.label.or_else(|| label_level(self.cursor).filter(|_| !self.manner.is_item));
         self.found.sounds_like_rule |= reading.is_some();
-        match reading {
+        match reading.map(|ban| ban.and_then(|ban| context.qualify(ban))) {
             Some(Ok(ban)) => self.understood_clause(ban, end, context),
             Some(Err(miss)) => self.missed_clause(miss, context),
             None => self.other_clause(context),
@@ -121,9 +145,9 @@ impl<'a> Walk<'a> {
     }
 
     fn read_ban(&self, cursor: &mut Cursor<'a>, context: &Context) -> Reading {
-        let is_tagged_itself = self.is_tagged_itself;
+        let is_tagged_itself = self.manner.is_tagged_itself;
         let contrast = move |cursor: &mut Cursor| preference::contrast(cursor, is_tagged_itself);
-        let forms: [&dyn Fn(&mut Cursor) -> Reading; 14] = [
+        let forms: [&dyn Fn(&mut Cursor) -> Reading; 17] = [
             &prohibition::read_only_mode,
             &prohibition::label,
             &prohibition::negation,
@@ -132,6 +156,9 @@ impl<'a> Walk<'a> {
             &sequence::then_first,
             &sequence::only_after,
             &contrast,
+            &preference::replaced,
+            &preference::elsewhere,
+            &prohibition::of_code,
             &prohibition::statement,
             &preference::sole_choice,
             &preference::confinement,
@@ -187,6 +214,12 @@ impl<'a> Walk<'a> {
         self.found.misses.push(miss);
         // The rest of it is still under the "never", and so recommends nothing.
         self.skip_words();
+        if context.label.is_some() {
+            if self.cursor.eat_mark(Kind::Colon) {
+                self.skip_words();
+            }
+            return;
+        }
         while self.cursor.eat_mark(Kind::Comma)
             && !self.cursor.sees_any(&[Class::Never, Class::Opener, Class::Always, Class::Use])
         {
@@ -250,13 +283,22 @@ impl<'a> Walk<'a> {
         }
         let is_path = |place: &Cursor<'a>| {
             place.peek().is_some_and(|token| token.kind == Kind::Literal || token.text.ends_with('/'))
-                && first_object(*place).is_some_and(|object| meaning::paths(&object).is_some())
+                && first_object(*place).is_some_and(|object| {
+                    meaning::paths(&object).is_some() || object.literal().is_some_and(|name| name.is_branch())
+                })
         };
         let mut paths = start.onwards().take_while(|place| !place.at_mark()).filter(is_path);
         if let Some(path) = paths.next() {
             self.cursor.set_topic(paths.next().is_none().then_some(path));
         }
     }
+}
+
+/// The level of a label such as "Never:" or "Ask first:", if one comes next.
+fn label_level(mut cursor: Cursor) -> Option<Level> {
+    cursor.eat(Class::Cross);
+    let class = cursor.eat_any(&[Class::BanLabel, Class::AskLabel]).filter(|_| cursor.sees_mark(Kind::Colon))?;
+    Some(if class == Class::AskLabel { Level::Ask } else { Level::Deny })
 }
 
 /// Whether names come next, and nothing such as "that would lose work" narrows them.

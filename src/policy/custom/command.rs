@@ -31,7 +31,7 @@ impl Invocation {
     pub fn new(program: &str, args: &[Word], home: Option<&str>) -> Self {
         let typed: Vec<Word> = [file_name(program).into()].into_iter().chain(args.iter().cloned()).collect();
         let mut spellings = vec![typed];
-        for respell in [inner_program, unversioned] {
+        for respell in [inner_program, package_binary, unversioned] {
             spellings.extend(spellings.iter().filter_map(|words| respell(words)).collect::<Vec<_>>());
         }
         spellings.extend(spellings.iter().flat_map(|words| rewritten(words)).collect::<Vec<_>>());
@@ -68,6 +68,13 @@ fn inner_program(words: &[Word]) -> Option<Vec<Word>> {
     // With these the word is a script's text, or a script that is only checked.
     let is_inert = args[..options].iter().any(|option| option.as_str().ends_with('c') || option == "-n");
     (!is_inert).then(|| [file_name(inner.as_str()).into()].into_iter().chain(rest.iter().cloned()).collect())
+}
+
+/// `pnpm prisma …` as `prisma …`.
+fn package_binary(words: &[Word]) -> Option<Vec<Word>> {
+    let (program, args) = words.split_first()?;
+    (matches!(program.as_str(), "pnpm" | "yarn" | "bun") && programs::is_package_binary(args.first()?.as_str()))
+        .then(|| args.to_vec())
 }
 
 fn unversioned(words: &[Word]) -> Option<Vec<Word>> {
@@ -237,7 +244,9 @@ impl Comparison<'_> {
     fn is_operand(&self, glob: &str, operand: &str) -> bool {
         let in_home = self.home.zip(glob.strip_prefix('~')).map(|(home, rest)| format!("{home}{rest}"));
         let (glob, operand) = (tidy(in_home.as_deref().unwrap_or(glob)), tidy(operand));
-        glob == operand || glob_matches(glob, operand)
+        // A word in capitals is a keyword such as `FLUSHALL`, which may be typed either way.
+        glob_matches(glob, operand)
+            || if glob.contains(char::is_lowercase) { glob == operand } else { glob.eq_ignore_ascii_case(operand) }
     }
 }
 

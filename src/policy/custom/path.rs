@@ -7,6 +7,9 @@ use gix_glob::wildmatch::Mode;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// Endings of folders that people think of as files.
+const BUNDLES: [&str; 6] = [".xcodeproj", ".xcworkspace", ".xcassets", ".lproj", ".framework", ".egg-info"];
+
 /// A file, or a folder with all that is in it.
 ///
 /// A name or glob without a slash matches at any depth. One with a slash inside starts at the rule's folder. `~/` is
@@ -107,7 +110,8 @@ fn is_match(glob: &str, text: &Path) -> bool {
 
 /// Whether the glob ends in a name like `*.js`, which is meant for files and not for a folder such as `next.js`.
 fn is_for_files(glob: &str) -> bool {
-    glob.rsplit('/').next().is_some_and(|name| name.contains('*') && name.contains('.'))
+    let is_bundle = |name: &str| BUNDLES.iter().any(|ending| name.ends_with(ending));
+    glob.rsplit('/').next().is_some_and(|name| name.contains('*') && name.contains('.') && !is_bundle(name))
 }
 
 fn matches_from_start(glob: &str, path: &Path) -> bool {

@@ -9,7 +9,7 @@ pub struct Options {
     pub same: &'static str,
 }
 
-// Defines `is_any_order`, `is_single_dash`, `is_textual`, `is_interpreter`, `options` and `rewrites`.
+// Defines a test such as `is_any_order` for each list, `options` and `rewrites`.
 include!(concat!(env!("OUT_DIR"), "/programs.rs"));
 
 /// `python3.12` as `python`, and `mkfs.ext4` as `mkfs`.

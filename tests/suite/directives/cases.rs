@@ -80,7 +80,10 @@ impl Project {
         let edited = input["file_path"].as_str().filter(|path| tool == "Edit" && !Path::new(path).exists());
         edited.inspect(|path| self.sandbox.write(path, "old\n"));
         let level = guard().tool(tool, input).unwrap().level();
-        edited.inspect(|path| fs::remove_file(path).unwrap());
+        if let Some(path) = edited {
+            fs::remove_file(path).unwrap();
+            let _ = Path::new(path).ancestors().skip(1).try_for_each(fs::remove_dir);
+        }
         level
     }
 }
@@ -89,7 +92,7 @@ impl Project {
 fn tool_call(call: &str, root: &Path) -> (String, Value) {
     let (tool, rest) = call.split_once(' ').unwrap_or((call, ""));
     let (path, text) = rest.split_once(' ').unwrap_or((rest, "new"));
-    let path = if path.starts_with('~') { path.into() } else { root.join(path) };
+    let path = path.strip_prefix("~/").map_or_else(|| root.join(path), |rest| root.with_file_name("home").join(rest));
     let is_tool = rest.is_empty() && (tool.starts_with(char::is_uppercase) || tool.starts_with("mcp__"));
     let input = match tool {
         "Write" => json!({"file_path": path, "content": text}),
