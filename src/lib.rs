@@ -8,6 +8,7 @@
 //! ```
 
 pub mod arguments;
+pub mod atomic;
 pub mod audit;
 pub mod check;
 pub mod cli;

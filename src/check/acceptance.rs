@@ -12,9 +12,9 @@ use toml::Spanned;
 use super::source::Source;
 use super::tree::{self, Tree};
 use super::{CheckError, Finding, Problem, Report, Standing};
+use crate::atomic;
 use crate::audit::Spot;
 use crate::platform::Mode;
-use crate::settings::atomic;
 use crate::text;
 
 /// The file at a repository's root that holds the records.

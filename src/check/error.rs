@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use crate::atomic::WriteError;
 use crate::directive::FindError;
 use crate::git::GitError;
 use crate::limits::Exceeded;
 use crate::settings::SettingsError;
-use crate::settings::atomic::WriteError;
 use crate::text::ReadError;
 
 #[derive(Debug, thiserror::Error)]

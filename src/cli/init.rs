@@ -1,6 +1,7 @@
 //! `gitflow-hooks init`.
 
 use super::{CommandError, Status, Ui, current_repository};
+use crate::atomic;
 use crate::deny_entries::DenyEntries;
 use crate::environment::Environment;
 use crate::git::Repository;
@@ -8,7 +9,6 @@ use crate::paths;
 use crate::platform::Mode;
 use crate::policy::{Model, Policy, PolicyFile, REPOSITORY_FILE, Reason, starter};
 use crate::report::policy as report;
-use crate::settings::atomic;
 
 /// Write this repository's policy file
 #[derive(Debug, clap::Args)]

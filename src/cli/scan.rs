@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::{CommandError, Status, Ui};
+use crate::atomic;
 use crate::directive::{self, Directive, Scan, Source};
 use crate::environment::{Environment, PROGRAM};
 use crate::platform::Mode;
 use crate::report::{diff, scan as report};
-use crate::settings::atomic;
 
 /// List the CLAUDE.md rules that are enforced, and say why others are not
 #[derive(Debug, clap::Args)]

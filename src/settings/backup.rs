@@ -5,9 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::atomic::{self, WriteError};
 use super::plan::Plan;
 use super::receipt;
+use crate::atomic::{self, WriteError};
 use crate::platform::{self, Mode};
 
 /// How many changes to one settings file can be gone back through.

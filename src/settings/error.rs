@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::atomic::WriteError;
 use super::edit::Misfit;
+use crate::atomic::WriteError;
 use crate::audit::{Flaw, Scope, Weakening};
 use crate::git::GitError;
 use crate::policy::{LayerError, PolicyError};

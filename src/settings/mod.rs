@@ -4,7 +4,6 @@
 //! file and make a [`Plan`]: a `draft` patch, its `edit` of the text, and the `companions` beside the file. The
 //! `store` carries the plan out, and a `receipt` remembers it.
 
-pub mod atomic;
 mod backup;
 mod command;
 mod companions;

@@ -4,10 +4,10 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::atomic::{self, Staged, WriteError};
 use super::plan::{Change, Plan, Role};
 use super::receipt::{self, Receipt};
 use super::{SettingsError, backup};
+use crate::atomic::{self, Staged, WriteError};
 use crate::environment::Environment;
 use crate::platform::{self, Mode};
 use crate::{paths, text};

@@ -6,10 +6,10 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
+use crate::atomic;
 use crate::environment::Environment;
 use crate::git::Repository;
 use crate::platform::{self, Mode};
-use crate::settings::atomic;
 use crate::text;
 
 const VERSION: u32 = 1;
