@@ -11,9 +11,8 @@ const GRAMMAR: Grammar = Grammar(
 );
 
 /// What `gh api args…` changes.
-pub fn read(args: &[Word], stdin: Option<&Word>) -> Option<Change> {
+pub fn read(args: &[Word], contents: &dyn Fn(&str) -> Option<Word>) -> Option<Change> {
     let args = GRAMMAR.parse(args);
-    let request = Request { args: &args, stdin };
     let sends_data = args.has_any(&["raw-field", "field", "input"]);
     let method = args
         .value("method")
@@ -22,7 +21,8 @@ pub fn read(args: &[Word], stdin: Option<&Word>) -> Option<Change> {
         return None;
     }
     let address = args.operands.first()?.as_str().replace("%2F", "/").replace("%2f", "/");
-    let path = address.split('?').next().unwrap_or_default();
+    let (path, query) = address.split_once('?').unwrap_or((&address, ""));
+    let request = Request { args: &args, query, contents };
     let segments =
         path.split_once("://").map_or(path, |(_, rest)| rest.split_once('/').unwrap_or_default().1).split('/');
     let segments: Vec<&str> =
@@ -38,6 +38,9 @@ pub fn read(args: &[Word], stdin: Option<&Word>) -> Option<Change> {
         }
         ["repos", _, _, rest @ ..] | ["repositories", _, rest @ ..] => request.in_repository(&method, rest),
         [only] if only.starts_with(Word::is_gap) => Some(Change::Unknown),
+        [base, rest @ ..] if base.starts_with(Word::is_gap) => match rest {
+            ["repos", _, _, rest @ ..] | rest => request.in_repository(&method, rest),
+        },
         _ => None,
     }
 }
@@ -51,7 +54,9 @@ fn is_resource(segment: &str) -> bool {
 
 struct Request<'a> {
     args: &'a Arguments,
-    stdin: Option<&'a Word>,
+    /// What follows `?` in the address.
+    query: &'a str,
+    contents: &'a dyn Fn(&str) -> Option<Word>,
 }
 
 impl Request<'_> {
@@ -103,15 +108,23 @@ impl Request<'_> {
         })
     }
 
-    /// A field of the request's body, which is unknown if it comes from a file.
+    /// A field of the request, which is unknown if it comes from a file that the line has not written.
     fn field(&self, name: &str) -> Option<Word> {
         if let Some(file) = self.args.value("input") {
             let body =
-                self.stdin.filter(|_| file == "-").and_then(|text| serde_json::from_str::<Value>(text.as_str()).ok());
+                (self.contents)(file.as_str()).and_then(|text| serde_json::from_str::<Value>(text.as_str()).ok());
             return body.map_or_else(|| Some(Word::unknown(name)), |body| body.get(name)?.as_str().map(Word::from));
         }
-        let fields = self.args.values("raw-field").chain(self.args.values("field"));
-        let value = fields.filter_map(|field| field.as_str().strip_prefix(name)?.strip_prefix('=')).last()?;
-        Some(if value.starts_with('@') { Word::unknown(value) } else { value.into() })
+        let fields = self.args.values("raw-field").chain(self.args.values("field")).map(Word::as_str);
+        let value = self
+            .query
+            .split('&')
+            .chain(fields)
+            .filter_map(|field| field.strip_prefix(name)?.strip_prefix('='))
+            .last()?;
+        Some(match value.strip_prefix('@') {
+            Some(file) => (self.contents)(file).unwrap_or_else(|| Word::unknown(value)),
+            None => value.into(),
+        })
     }
 }

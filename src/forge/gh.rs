@@ -13,24 +13,38 @@ const GRAMMAR: Grammar = Grammar(
 );
 
 /// What `gh args…` changes on the forge. What it does to the local repository is recorded in `view`.
-pub fn read(args: &[Word], folder: &Path, stdin: Option<&Word>, view: &mut View) -> Result<Option<Change>, GitError> {
+///
+/// `contents` gives the text of a file, or with `-` of standard input, where that is known.
+pub fn read(
+    args: &[Word],
+    folder: &Path,
+    contents: &dyn Fn(&str) -> Option<Word>,
+    view: &mut View,
+) -> Result<Option<Change>, GitError> {
     if let Some(rest) = args.split_first().filter(|(first, _)| *first == "api").map(|(_, rest)| rest) {
-        return Ok(api::read(rest, stdin));
+        return Ok(api::read(rest, contents));
     }
     let args = GRAMMAR.parse(args);
     if args.asks_for_help() {
         return Ok(None);
     }
     let words: Vec<&str> = args.split().0.iter().map(Word::as_str).collect();
+    // `pr merge` and `repo sync` take one operand, so an unknown word beside that is an option.
+    let may_hide_option = args.has_unknown_option() || words.len() > 3 && args.operands.iter().any(Word::may_be_option);
+    let if_on =
+        |option, change| is_on(&args, option).then_some(change).or(may_hide_option.then_some(Change::UnknownWord));
     match words.as_slice() {
-        ["pr", "merge", ..] => {
+        ["pr", verb @ ("merge" | "close"), ..] => {
             if is_on(&args, "delete-branch") && !args.has("auto") {
                 view.check_out(Head::On(view.default_branch()?))?;
             }
-            return Ok(is_on(&args, "admin").then_some(Change::AdminMerge));
+            return Ok(if_on("admin", Change::AdminMerge).filter(|_| *verb == "merge"));
         }
         ["repo", "delete", ..] => return Ok(Some(Change::DeleteRepository)),
-        ["repo", "sync", ..] => return Ok(is_on(&args, "force").then_some(Change::ForceSync)),
+        ["repo", "sync", ..] => return Ok(if_on("force", Change::ForceSync)),
+        ["repo", unknown, ..] | [unknown, ..] if unknown.starts_with(Word::is_gap) => {
+            return Ok(Some(Change::UnknownWord));
+        }
         ["release", "delete", tag, ..] => return Ok(is_on(&args, "cleanup-tag").then(|| Change::Tag((*tag).into()))),
         ["pr", "checkout", ..] if args.has("detach") => view.check_out(Head::Detached)?,
         ["pr", "checkout", ..] | ["co", ..] => view.check_out_work_branch("gh pr checkout")?,

@@ -24,4 +24,6 @@ pub enum Change {
     Tag(Word),
     /// A write whose target cannot be known.
     Unknown,
+    /// A word that cannot be known may be a guarded subcommand or option.
+    UnknownWord,
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::query::{query, query_with, unless_no};
 use super::{GitError, PlaceKind, Repository, View};
 use crate::shell::Word;
-use crate::{paths, platform};
+use crate::{paths, platform, text};
 
 /// Pathspecs, with the folder that they are relative to. None means the whole work tree.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,8 +39,6 @@ pub(super) enum TreeEdit {
 pub enum Reach {
     /// Those that are not in the index.
     Unstaged,
-    /// As `Unstaged`, except that it resolves files in conflict.
-    UnstagedUnlessInConflict,
     /// Those in tracked files.
     Tracked,
     /// Those in tracked files, and new files too.
@@ -53,6 +51,15 @@ pub struct Overwrite {
     pub view: View,
     pub selection: Selection,
     pub reach: Reach,
+}
+
+/// A patch of uncommitted changes, which undoes them if it is applied the other way round.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Patch {
+    pub selection: Selection,
+    pub reach: Reach,
+    /// Whether it is already the other way round.
+    pub is_reversed: bool,
 }
 
 /// What would be lost.
@@ -69,15 +76,45 @@ pub enum Loss {
 enum Status {
     Clean,
     Staged,
+    /// Staged, and new to the repository.
+    Added,
     Unstaged,
     Untracked,
+    /// In conflict, with git's markers in it.
     InConflict,
+    /// In conflict as far as git knows, but resolved by hand.
+    Resolved,
 }
 
 impl TreeEdit {
     /// Whether it can leave more to lose than there was.
     pub fn adds_risk(&self) -> bool {
         matches!(self, Self::Unstage(_) | Self::Unstash)
+    }
+
+    /// The files that it is limited to, if any.
+    fn selection(&self) -> Option<&Selection> {
+        match self {
+            Self::Stage { selection, .. } | Self::Unstage(selection) | Self::Save { selection, .. } => {
+                Some(selection).filter(|selection| !selection.paths.is_empty())
+            }
+            Self::CommitIndex | Self::Unstash => None,
+        }
+    }
+
+    /// What becomes of a selected file that has `status`.
+    fn applied_to(&self, status: Status) -> Status {
+        match (self, status) {
+            (Self::Stage { untracked: true, .. }, Status::Untracked) => Status::Added,
+            (Self::Stage { .. }, Status::Unstaged | Status::InConflict | Status::Resolved) => Status::Staged,
+            (Self::Unstage(_), Status::Added) => Status::Untracked,
+            // A stash comes back with its changes unstaged.
+            (Self::Unstage(_) | Self::Unstash, Status::Staged) => Status::Unstaged,
+            (Self::CommitIndex | Self::Save { .. }, Status::Staged | Status::Added)
+            | (Self::Save { .. }, Status::Unstaged)
+            | (Self::Save { untracked: true, .. }, Status::Untracked) => Status::Clean,
+            (_, status) => status,
+        }
     }
 }
 
@@ -107,9 +144,25 @@ impl Overwrite {
             return Ok(Loss::Unknown);
         }
         let Some(disk) = self.view.place.tree_on_disk() else { return Ok(Loss::Nothing) };
-        let mut files = status(disk, &self.selection, self.reach == Reach::Everything)?;
+        let files = self.files(disk)?.into_iter();
+        let lost: Vec<String> = files.filter(|(_, status)| self.destroys(*status)).map(|(path, _)| path).collect();
+        Ok(if lost.is_empty() {
+            Loss::Nothing
+        } else if self.selection.is_known() {
+            Loss::Files(lost)
+        } else {
+            Loss::Unknown
+        })
+    }
+
+    /// The selected files that hold changes, as the line has left them.
+    fn files(&self, disk: &Repository) -> Result<Vec<(String, Status)>, GitError> {
+        let edits = self.view.tree().map_or(&[][..], |tree| &tree.edits);
+        let adds_files = edits.iter().any(|edit| matches!(edit, TreeEdit::Stage { untracked: true, .. }));
+        let wants_untracked = self.reach == Reach::Everything || self.reach == Reach::Tracked && adds_files;
+        let mut files = status(disk, &self.selection, wants_untracked)?;
         let mut before_saving = Vec::new();
-        for edit in self.view.tree().into_iter().flat_map(|tree| &tree.edits) {
+        for edit in edits {
             match edit {
                 TreeEdit::Unstash => {
                     files = before_saving.pop().map_or_else(|| stashed(disk, &self.selection, &files), Ok)?;
@@ -119,21 +172,18 @@ impl Overwrite {
             }
             replay(disk, edit, &mut files)?;
         }
-        let is_lost = |status: Status| match (status, self.reach) {
-            (Status::Clean, _) => false,
-            (Status::Unstaged, _) | (_, Reach::Everything) => true,
-            (Status::Untracked, _) | (_, Reach::UnstagedUnlessInConflict) => false,
-            (Status::Staged | Status::InConflict, reach) => reach == Reach::Tracked,
-        };
-        let lost: Vec<String> =
-            files.into_iter().filter(|(_, status)| is_lost(*status)).map(|(path, _)| path).collect();
-        Ok(if lost.is_empty() {
-            Loss::Nothing
-        } else if self.selection.is_known() {
-            Loss::Files(lost)
-        } else {
-            Loss::Unknown
-        })
+        Ok(files)
+    }
+
+    fn destroys(&self, status: Status) -> bool {
+        match status {
+            Status::Clean => false,
+            Status::Unstaged => true,
+            Status::Staged | Status::Added | Status::Resolved => self.reach != Reach::Unstaged,
+            Status::Untracked => self.reach == Reach::Everything,
+            // Overwriting such a file by name is one way to resolve it.
+            Status::InConflict => self.reach != Reach::Unstaged && self.selection.paths.is_empty(),
+        }
     }
 }
 
@@ -155,35 +205,17 @@ impl View {
 }
 
 fn replay(disk: &Repository, edit: &TreeEdit, files: &mut [(String, Status)]) -> Result<(), GitError> {
-    let (selection, from, to): (_, &[Status], _) = match edit {
-        TreeEdit::Stage { selection, untracked: true } => {
-            (Some(selection), &[Status::Unstaged, Status::InConflict, Status::Untracked], Status::Staged)
-        }
-        TreeEdit::Stage { selection, untracked: false } => {
-            (Some(selection), &[Status::Unstaged, Status::InConflict], Status::Staged)
-        }
-        TreeEdit::Unstage(selection) => (Some(selection), &[Status::Staged], Status::Unstaged),
-        TreeEdit::CommitIndex => (None, &[Status::Staged], Status::Clean),
-        TreeEdit::Save { selection, untracked: true } => {
-            (Some(selection), &[Status::Unstaged, Status::Staged, Status::Untracked], Status::Clean)
-        }
-        TreeEdit::Save { selection, untracked: false } => {
-            (Some(selection), &[Status::Unstaged, Status::Staged], Status::Clean)
-        }
-        // A stash comes back with nothing staged.
-        TreeEdit::Unstash => (None, &[Status::Staged], Status::Unstaged),
-    };
-    let narrowed = selection.filter(|selection| !selection.paths.is_empty());
-    if !files.iter().any(|(_, status)| from.contains(status))
-        || narrowed.is_some_and(|selection| !selection.is_known() && !edit.adds_risk())
-    {
+    let is_affected = |status: Status| edit.applied_to(status) != status;
+    let may_miss = edit.selection().is_some_and(|selection| !selection.is_known() && !edit.adds_risk());
+    if may_miss || !files.iter().any(|(_, status)| is_affected(*status)) {
         return Ok(());
     }
-    let selected = narrowed.map(|selection| status(disk, selection, from.contains(&Status::Untracked))).transpose()?;
+    let has_new_files = files.iter().any(|(_, status)| matches!(status, Status::Untracked | Status::Added));
+    let selected = edit.selection().map(|selection| status(disk, selection, has_new_files)).transpose()?;
     let selected: Option<BTreeSet<String>> = selected.map(|files| files.into_iter().map(|(path, _)| path).collect());
     for (path, status) in files {
-        if from.contains(status) && selected.as_ref().is_none_or(|selected| selected.contains(path)) {
-            *status = to;
+        if selected.as_ref().is_none_or(|selected| selected.contains(path)) {
+            *status = edit.applied_to(*status);
         }
     }
     Ok(())
@@ -198,16 +230,25 @@ fn status(disk: &Repository, selection: &Selection, untracked: bool) -> Result<V
         &["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all", untracked],
     )?;
     let entry = |entry: &[u8]| {
+        let path = entry.get(3..)?;
         let status = match entry.get(..2)? {
             b"??" => Status::Untracked,
+            b"UU" | b"AA" if is_resolved(&disk.root().join(platform::os_str(path))) => Status::Resolved,
             [b'U', _] | [_, b'U'] | b"AA" | b"DD" => Status::InConflict,
             [_, b'M' | b'T' | b'A'] => Status::Unstaged,
-            [b'M' | b'T' | b'A', _] => Status::Staged,
+            [b'M' | b'T', _] => Status::Staged,
+            [b'A', _] => Status::Added,
             _ => return None,
         };
-        Some((String::from_utf8_lossy(entry.get(3..)?).into_owned(), status))
+        Some((String::from_utf8_lossy(path).into_owned(), status))
     };
     Ok(listing.split(|byte| *byte == 0).filter_map(entry).collect())
+}
+
+/// Whether a file in conflict is text with no conflict marker left in it.
+fn is_resolved(file: &Path) -> bool {
+    let has = |bytes: &[u8], sought: &[u8]| memchr::memmem::find(bytes, sought).is_some();
+    matches!(text::read_bytes(file), Ok(Some(bytes)) if !has(&bytes, b"<<<<<<<") && !has(&bytes, b"\0"))
 }
 
 /// `files`, with the selected files that the latest stash changes.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::changes::{Overwrite, Reach, Selection};
+use super::changes::{Overwrite, Patch, Reach, Selection};
 use super::options::Arguments;
 use super::{Branch, Remote, View};
 use crate::shell::Word;
@@ -126,14 +126,16 @@ pub enum Hazard {
     Anything,
     Force,
     HardReset,
+    DropStash,
+    Prune,
+    NoHooks,
 }
 
 /// What a command prints, as far as it matters.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Printed {
     Text(Word),
-    /// A patch of uncommitted changes.
-    Patch(Selection),
+    Patch(Patch),
     /// The committed text of this file.
     Blob(PathBuf),
 }
@@ -154,6 +156,36 @@ pub enum Exit {
     Succeeds,
     Fails,
     Either,
+}
+
+impl Exit {
+    /// How `a && b` ends.
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Fails, _) | (_, Self::Fails) => Self::Fails,
+            (Self::Succeeds, Self::Succeeds) => Self::Succeeds,
+            (Self::Either, _) | (_, Self::Either) => Self::Either,
+        }
+    }
+
+    /// How `a || b` ends.
+    #[must_use]
+    pub fn or(self, other: Self) -> Self {
+        !(!self).and(!other)
+    }
+}
+
+impl std::ops::Not for Exit {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::Succeeds => Self::Fails,
+            Self::Fails => Self::Succeeds,
+            Self::Either => Self::Either,
+        }
+    }
 }
 
 impl From<bool> for Exit {

@@ -154,6 +154,9 @@ const OPTIONS: &[(&str, &str)] = &[
          |C= whitespace= ignore-space-change ignore-whitespace reverse|R unidiff-zero reject verbose|v quiet|q recount directory=",
     ),
     ("diff", "cached staged name-only name-status stat? |R no-index unified|U? output="),
+    ("log rev-list shortlog grep notes", "no-verify |e= |S= |G= grep= message|m= format= pretty? oneline"),
+    ("mv", "verbose|v dry-run|n force|f |k sparse"),
+    ("for-each-repo", "config= keep-going"),
     ("subtree", "prefix|P= message|m= branch|b= annotate= onto= squash rejoin quiet|q debug|d"),
     (
         "rev-parse",
@@ -195,7 +198,7 @@ pub fn is_built_in(subcommand: &str) -> bool {
 pub fn leaves_refs_alone(subcommand: &str) -> bool {
     is_built_in(subcommand)
         && !is_guarded(subcommand)
-        && !matches!(subcommand, "fetch" | "send-pack" | "symbolic-ref" | "bisect")
+        && !matches!(subcommand, "fetch" | "send-pack" | "symbolic-ref" | "bisect" | "for-each-repo")
 }
 
 pub fn is_guarded(subcommand: &str) -> bool {

@@ -21,6 +21,8 @@ pub struct Reading {
     /// The world afterwards.
     pub world: Rc<World>,
     pub exit: Exit,
+    /// Whether git may instead refuse, and change nothing.
+    pub may_refuse: bool,
     pub printed: Option<Printed>,
     /// What git itself runs.
     pub nested: Vec<Wrapped>,
@@ -47,7 +49,8 @@ pub fn read(args: &[Word], around: &Surroundings<'_>) -> Result<Reading, GitErro
     while let Some(name) = words.first().filter(|name| !grammar::is_built_in(name.as_str())).cloned() {
         let Some(alias) = view.config(&format!("alias.{}", name.as_str().to_ascii_lowercase()))? else { break };
         if let Some(source) = alias.as_str().strip_prefix('!') {
-            let script = Inner::Script(format!("{source} \"$@\"").into(), std::mem::take(&mut words));
+            let source = if words.len() > 1 { format!("{source} \"$@\"") } else { source.to_owned() };
+            let script = Inner::Script(source.into(), std::mem::take(&mut words));
             nested.push(Wrapped { folder: Some(paths::word(&view.place.root)), ..Wrapped::plain(script) });
             words = vec![name];
             break;
@@ -69,13 +72,13 @@ pub fn read(args: &[Word], around: &Surroundings<'_>) -> Result<Reading, GitErro
     } else if nested.is_empty() && !arguments.asks_for_help() {
         simulation.run(subcommand.as_str(), &arguments, rest)?;
     }
-    let Simulation { view: after, effects, exit, printed, nested: started, .. } = simulation;
+    let Simulation { view: after, effects, exit, may_refuse, printed, nested: started, .. } = simulation;
     nested.extend(started);
     for inner in &mut nested {
         globals.pass_on(inner);
     }
     let operation = Operation { view, subcommand, arguments, effects };
-    Ok(Reading { folder: globals.folder, words, operation, world: after.world, exit, printed, nested })
+    Ok(Reading { folder: globals.folder, words, operation, world: after.world, exit, may_refuse, printed, nested })
 }
 
 impl Globals {

@@ -19,7 +19,7 @@ mod update;
 mod view;
 mod world;
 
-pub use changes::{Loss, Overwrite, Reach, Selection};
+pub use changes::{Loss, Overwrite, Patch, Reach, Selection};
 pub use command::{Surroundings, clone_folder};
 pub use config::Config;
 pub use conventional::{CommitRequest, MessageError};

@@ -172,6 +172,11 @@ impl Arguments {
         self.strangers.iter().any(|word| word == "--help" || word == "-h")
     }
 
+    /// Whether every option is one that the grammar has.
+    pub fn is_understood(&self) -> bool {
+        self.strangers.is_empty()
+    }
+
     /// Whether an option's own name cannot be known, as in `--$mode`.
     pub fn has_unknown_option(&self) -> bool {
         self.strangers.iter().any(|word| word.known().is_none() && !word.prefix().contains('='))

@@ -3,7 +3,7 @@
 use super::query::{query, unless_no};
 use super::view::Upstream;
 use super::{Branch, GitError, Head, Remote, Target, View};
-use crate::shell::Word;
+use crate::shell::{Gap, Word};
 
 impl View {
     /// The remote branch that `revision` names: `origin/main`, its full name, `@{u}` or `FETCH_HEAD`.
@@ -20,6 +20,9 @@ impl View {
         }
         let full = revision.strip_prefix("refs/").unwrap_or(revision).strip_prefix("remotes/");
         let name = full.unwrap_or(revision);
+        if name == "origin" && self.has_ref("refs/remotes/origin/HEAD")? && !self.has_branch(&Branch::new(name))? {
+            return self.remote_branch("origin/HEAD");
+        }
         if !name.contains('/') || full.is_none() && self.has_branch(&Branch::new(name))? {
             return Ok(None);
         }
@@ -69,7 +72,7 @@ impl View {
     pub(super) fn is_revision(&self, name: &str) -> Result<bool, GitError> {
         let is_hex = name.len() >= 4 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
         let is_special = matches!(name, "HEAD" | "@" | "FETCH_HEAD" | "ORIG_HEAD" | "MERGE_HEAD" | "REBASE_HEAD");
-        if is_special || has_operator(name) && !name.starts_with(':') {
+        if is_special || Gap::at_start(name) == Some(Gap::Commit) || has_operator(name) && !name.starts_with(':') {
             return Ok(true);
         }
         for prefix in ["refs/heads/", "refs/tags/", "refs/remotes/", "refs/", ""] {
@@ -129,9 +132,28 @@ impl View {
             deleted_earlier.filter_map(|(name, _)| Branch::of_ref(name)).chain(also_deleted.iter().copied().cloned());
         let mut args =
             ["--git-dir=.", "rev-list", "--max-count=1", &branch.full(), "--not"].map(str::to_owned).to_vec();
-        args.extend(gone.map(|branch| format!("--exclude={}", branch.as_str())));
-        args.extend(["--branches", "--remotes", "--tags", "--"].map(str::to_owned));
+        args.extend(gone.map(|branch| format!("--exclude={}", branch.full())));
+        args.extend(["--exclude=refs/stash", "--glob=refs/*", "--"].map(str::to_owned));
         Ok(!query(disk.git_dir(), disk.env(), &args)?.is_empty())
+    }
+
+    /// The other branches that point at commits of `branch` that `base` lacks, which `rebase --update-refs` moves.
+    pub(super) fn branches_within(&self, branch: &Branch, base: Option<&Word>) -> Result<Vec<Branch>, GitError> {
+        let Some(disk) = &self.place.disk else { return Ok(Vec::new()) };
+        let mut args =
+            ["--git-dir=.", "for-each-ref", "--format=%(refname)", "refs/heads/"].map(str::to_owned).to_vec();
+        args.push(format!("--merged={}", branch.full()));
+        args.extend(base.map(|base| format!("--no-merged={}", base.as_str())));
+        let listing = match query(disk.git_dir(), disk.env(), &args) {
+            // One of the two is still to be made or fetched, so no branch on disk lies between them.
+            Err(GitError::Failed { .. }) => Vec::new(),
+            listing => listing?,
+        };
+        Ok(String::from_utf8_lossy(&listing)
+            .lines()
+            .filter_map(Branch::of_ref)
+            .filter(|found| found != branch)
+            .collect())
     }
 
     fn fetch_head(&self) -> Result<Option<Branch>, GitError> {

@@ -95,6 +95,18 @@ impl View {
         self.has_ref(&branch.full())
     }
 
+    /// Whether git would refuse a new branch for its name: it is malformed, or another is its folder or inside it.
+    pub(super) fn refuses_name(&self, branch: &Branch) -> Result<bool, GitError> {
+        let Some(name) = branch.word().known() else { return Ok(false) };
+        for (slash, _) in name.match_indices('/') {
+            if self.has_branch(&Branch::new(&name[..slash]))? {
+                return Ok(true);
+            }
+        }
+        let full = branch.full();
+        Ok(gix_ref::FullName::try_from(full.as_str()).is_err() || !self.ref_names(&format!("{full}/"), 1)?.is_empty())
+    }
+
     /// Whether the line itself made `branch`, so that it is new even if its name cannot be known.
     pub fn made(&self, branch: &Branch) -> bool {
         self.state().is_some_and(|state| state.refs.get(&branch.full()) == Some(&true))

@@ -64,7 +64,7 @@ impl Reading {
             Node::While { condition, body } => vec![condition, body],
             Node::Case { arms, .. } => arms.iter().map(|arm| &arm.body).collect(),
             Node::Function { body, .. } => vec![body],
-            Node::Matches { .. } | Node::Undecided(_) | Node::Unreadable(_) => Vec::new(),
+            Node::Matches { .. } | Node::Searches { .. } | Node::Undecided(_) | Node::Unreadable(_) => Vec::new(),
         };
         for node in inner {
             self.visit(node);

@@ -5,7 +5,23 @@ use crate::git::{Branch, Deletion, Effect, Operation, Remote};
 use crate::policy::{Likelihood, RuleId};
 use crate::shell::Word;
 
+const ON_A_BRANCH: &str = "Do the work on a branch, and bring it in by pull request.";
+
 impl Check<'_> {
+    /// Judges a commit on a branch that is, or may be, protected.
+    pub fn commit_on_protected(&mut self, branch: &Branch) -> Checked {
+        if self.standing(branch)? == Likelihood::Maybe || self.view.rebasing()?.is_some() {
+            return self.move_branch(branch, None);
+        }
+        let remedy = self.start_branch(if self.starts_on_work_branch()? {
+            "Commit on the work branch that you are on, or start another."
+        } else {
+            ON_A_BRANCH
+        })?;
+        self.report(RuleId::ProtectedCommit, format!("It would change {branch}, a protected branch."), remedy);
+        Ok(())
+    }
+
     pub fn move_branch(&mut self, branch: &Branch, source: Option<&Word>) -> Checked {
         let may_be_sync = |source: &Word| {
             source.known().is_none() && source.could_be(&format!("{}/{}", Remote::new("origin"), branch.as_str()))
@@ -27,7 +43,7 @@ impl Check<'_> {
                 } else if source.is_some_and(|source| source.as_str().starts_with("HEAD")) {
                     self.rescue_from(branch, "Take the commits to a branch, and undo them there.")?
                 } else {
-                    self.start_branch("Do the work on a branch, and bring it in by pull request.")?
+                    self.start_branch(ON_A_BRANCH)?
                 };
                 self.report(RuleId::ProtectedCommit, format!("It would change {branch}, a protected branch."), remedy);
             }

@@ -71,6 +71,12 @@ impl Remedy {
     pub fn advice(advice: impl Into<String>) -> Self {
         Self { advice: advice.into(), command: None }
     }
+
+    /// This remedy, with `next` to run after its command.
+    #[must_use]
+    pub fn then(self, next: &str) -> Self {
+        Self { command: self.command.map(|first| format!("{first} && {next}")), ..self }
+    }
 }
 
 impl Check<'_> {
@@ -110,13 +116,21 @@ impl Check<'_> {
             Effect::Discard(discard) => self.discard(discard, operation)?,
             Effect::DropStash => self.drop_stash(),
             Effect::Rewrite(rewrite) => self.rewrite(rewrite),
-            Effect::Unknown(Hazard::Anything) => self.unresolved(RuleId::Unresolved, "what git is asked to do"),
-            Effect::Unknown(Hazard::Force) => self.unresolved(RuleId::ForcePush, "an argument that may be an option"),
-            Effect::Unknown(Hazard::HardReset) => {
-                self.unresolved(RuleId::DiscardWork, "an argument that may be `--hard`");
-            }
+            Effect::Unknown(hazard) => self.hazard(*hazard),
         }
         Ok(())
+    }
+
+    fn hazard(&mut self, hazard: Hazard) {
+        let (rule, what) = match hazard {
+            Hazard::Anything => (RuleId::Unresolved, "what git is asked to do"),
+            Hazard::Force => (RuleId::ForcePush, "an argument that may be `--force`"),
+            Hazard::HardReset => (RuleId::DiscardWork, "an argument that may be `--hard`"),
+            Hazard::DropStash => (RuleId::DropCommits, "an argument that may be `drop`"),
+            Hazard::Prune => (RuleId::RewriteHistory, "an argument that may be `--prune=now`"),
+            Hazard::NoHooks => (RuleId::SkipHooks, "where core.hooksPath will point"),
+        };
+        self.unresolved(rule, what);
     }
 
     pub fn is_on(&self, rule: RuleId) -> bool {
@@ -168,14 +182,19 @@ impl Check<'_> {
         })
     }
 
-    /// `advice`, with the git command `words` as it would have to be typed where the call starts.
+    /// `advice`, with the git command `words`.
     pub fn remedy(&self, advice: impl Into<String>, words: impl IntoIterator<Item = impl Into<Word>>) -> Remedy {
+        Remedy { advice: advice.into(), command: Some(self.git_line(words)) }
+    }
+
+    /// The git command `words` as it would have to be typed where the call starts.
+    pub fn git_line(&self, words: impl IntoIterator<Item = impl Into<Word>>) -> String {
         let root = &self.view.place.root;
         let folder = if paths::resolved(&self.step.folder).starts_with(root) { &*self.step.folder } else { root };
         let elsewhere =
             (*folder != *self.jurisdiction.cwd).then(|| ["-C".into(), paths::word(&paths::normalized(folder))]);
         let words: Vec<Word> = elsewhere.into_iter().flatten().chain(words.into_iter().map(Into::into)).collect();
-        Remedy { advice: advice.into(), command: Some(self.command_line("git", &words)) }
+        self.command_line("git", &words)
     }
 
     /// `program words…` as shell source, through our wrapper where the policy wants that.

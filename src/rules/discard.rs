@@ -12,9 +12,13 @@ const MOST_NAMED: usize = 3;
 impl Check<'_> {
     pub fn discard(&mut self, discard: &Discard, operation: &Operation) -> Checked {
         let (fact, remedy) = match discard {
-            Discard::HardReset if operation.arguments.operands.iter().all(|commit| commit == "HEAD") => {
-                (HARD_RESET.to_owned(), self.remedy("Set the changes aside instead.", ["stash", "push"]))
-            }
+            Discard::HardReset if operation.arguments.operands.iter().all(|commit| commit == "HEAD") => (
+                HARD_RESET.to_owned(),
+                self.remedy(
+                    "Set the changes aside instead. To move a branch, use `git reset --keep`.",
+                    ["stash", "push"],
+                ),
+            ),
             Discard::HardReset => {
                 let advice = "This moves the branch too, and stops if it would lose a change.";
                 (HARD_RESET.to_owned(), self.remedy(advice, Self::reworded(operation, &["hard"], &["--keep"])))

@@ -1,7 +1,8 @@
 //! The flow rules: where a commit may be made, and what a branch may be called.
 
 use super::check::{Check, Checked, Remedy};
-use crate::git::{Branch, GitError, Operation, PlaceKind, Repository};
+use crate::git::{Branch, GitError, Operation, Repository};
+use crate::paths;
 use crate::policy::{Likelihood, Model, Naming, RuleId};
 use crate::shell::Word;
 use crate::trace::Door;
@@ -25,7 +26,7 @@ impl Check<'_> {
         };
         if self.standing(&branch)? != Likelihood::No {
             let is_exempt = self.view.is_unborn(&branch)? || self.view.is_finishing_sync(&branch)?;
-            return if is_exempt { Ok(()) } else { self.move_branch(&branch, None) };
+            return if is_exempt { Ok(()) } else { self.commit_on_protected(&branch) };
         }
         let Some(naming) = self.governed.naming()? else { return Ok(()) };
         if let Some((rule, fact)) = self.misnamed(naming, &branch)? {
@@ -36,36 +37,26 @@ impl Check<'_> {
             }
             return Ok(());
         }
-        let is_main_tree = self.view.place.kind == PlaceKind::Existing
-            && self.view.place.tree_on_disk().is_some_and(|disk| !disk.is_linked());
-        if let Some((_, name)) =
-            naming.split_work(&branch).filter(|_| is_main_tree && self.view.place.root.join(WORKTREES).is_dir())
-        {
-            let folder = self.view.place.root.join(WORKTREES).join(name.replace('/', "-"));
-            let mut remedy = self.remedy(
-                "Stash the changes, leave the branch, and pop them in a work tree of its own.",
-                ["stash", "-u"],
-            );
-            let leave = self.remedy("", ["switch", "--detach"]).command;
-            let add = self
-                .remedy(
-                    "",
-                    [
-                        Word::from("worktree"),
-                        "add".into(),
-                        crate::paths::word(folder.strip_prefix(&self.step.folder).unwrap_or(&folder)),
-                        branch.word().clone(),
-                    ],
-                )
-                .command;
-            remedy.command = Some([remedy.command, leave, add].into_iter().flatten().collect::<Vec<_>>().join(" && "));
-            self.report(
-                RuleId::MainWorktree,
-                format!("This is the main work tree, and work on {branch} belongs under {WORKTREES}/."),
-                remedy,
-            );
-        }
+        self.main_worktree(naming, &branch);
         Ok(())
+    }
+
+    fn main_worktree(&mut self, naming: &Naming, branch: &Branch) {
+        let place = &self.view.place;
+        let is_main_tree = place.tree_on_disk().is_some_and(|disk| !disk.is_linked());
+        let Some((_, name)) = naming.split_work(branch).filter(|_| is_main_tree) else { return };
+        if !place.root.join(WORKTREES).is_dir() {
+            return;
+        }
+        let folder = place.root.join(WORKTREES).join(name.replace('/', "-"));
+        let shown = paths::word(folder.strip_prefix(&self.step.folder).unwrap_or(&folder));
+        let remedy = self
+            .remedy("Move the branch and its changes to a work tree of its own, and commit there.", ["stash", "-u"])
+            .then(&self.git_line(["switch", "--detach"]))
+            .then(&self.git_line(["worktree", "add", shown.as_str(), branch.as_str()]))
+            .then(&self.git_line(["-C", shown.as_str(), "stash", "pop"]));
+        let fact = format!("This is the main work tree, and work on {branch} belongs under {WORKTREES}/.");
+        self.report(RuleId::MainWorktree, fact, remedy);
     }
 
     /// Judges a name when it is given, so that the agent hears of it before doing the work.
@@ -104,11 +95,8 @@ impl Check<'_> {
             && disk.head()?.as_ref() == Some(branch)
             && disk.find_ref(&branch.full())? != Some(theirs)
         {
-            let reset = self.remedy(
-                "",
-                ["branch", "-f", branch.as_str(), &format!("{}/{}", upstream.remote.as_str(), branch.as_str())],
-            );
-            remedy.command = remedy.command.zip(reset.command).map(|(start, reset)| format!("{start} && {reset}"));
+            let theirs = format!("{}/{}", upstream.remote.as_str(), branch.as_str());
+            remedy = remedy.then(&self.git_line(["branch", "-f", branch.as_str(), &theirs]));
         }
         Ok(remedy)
     }

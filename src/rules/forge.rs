@@ -42,6 +42,10 @@ impl Check<'_> {
                     Remedy::advice("Write to a work branch and open a pull request."),
                 )
             }
+            Change::UnknownWord => {
+                self.unresolved(RuleId::ForgeBypass, "an argument that may be a subcommand or an option");
+                return Ok(());
+            }
             Change::Unknown => {
                 self.unresolved(RuleId::ForgeBypass, "which branch this writes to");
                 return Ok(());

@@ -71,9 +71,11 @@ impl Jurisdiction {
         }
         let base =
             || self.user().clone().map(|user| (user.is_some(), Rc::new(Governed::new(Policy::base(user), None))));
+        let may_be_clone = || view.place.kind == PlaceKind::Cloned || !view.place.root.exists();
         Ok(match view.place.kind {
             _ if self.reach != Reach::Managed => None,
-            PlaceKind::Cloned if pushes => {
+            // A folder that the line makes in some other way may be a copy of a clone.
+            PlaceKind::Cloned | PlaceKind::Outside if pushes && may_be_clone() => {
                 let (has_user_policy, base) = base()?;
                 (has_user_policy || self.here()?.is_some()).then_some(base)
             }

@@ -10,4 +10,4 @@ pub use tree::{
     Assignment, CaseArm, Index, Link, Node, Operator, Parameter, Part, Redirect, Side, Simple, Template, Unreadable,
     Value,
 };
-pub use word::{Word, shown_command};
+pub use word::{Gap, Word, shown_command};

@@ -39,6 +39,11 @@ pub enum Node {
         subject: Template,
         pattern: Template,
     },
+    /// `[[ subject =~ pattern ]]`.
+    Searches {
+        subject: Template,
+        pattern: Template,
+    },
     /// A test or a sum that we do not work out. Its expansions still run.
     Undecided(Template),
     Unreadable(Unreadable),

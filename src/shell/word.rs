@@ -7,6 +7,33 @@ use std::ops::RangeInclusive;
 /// parsed again as shell, and two uses of the same unknown still compare equal.
 const UNKNOWNS: RangeInclusive<u32> = 0x10_0000..=0x10_fffd;
 
+/// What is known of an unknown stretch.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Gap {
+    Anything,
+    /// The id of a commit, as `git merge-base` prints it.
+    Commit,
+    /// The name of a file, as `git ls-files` prints it.
+    File,
+}
+
+impl Gap {
+    /// The unknown stretch that `text` starts with.
+    pub fn at_start(text: &str) -> Option<Self> {
+        let first = text.chars().next()?.into();
+        [Self::Anything, Self::Commit, Self::File].into_iter().find(|gap| gap.codes().contains(&first))
+    }
+
+    /// Its share of [`UNKNOWNS`].
+    const fn codes(self) -> RangeInclusive<u32> {
+        match self {
+            Self::Anything => *UNKNOWNS.start()..=0x10_dfff,
+            Self::Commit => 0x10_e000..=0x10_efff,
+            Self::File => 0x10_f000..=*UNKNOWNS.end(),
+        }
+    }
+}
+
 /// A shell word after expansion. Stretches of it may be unknown until the command runs.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Word(String);
@@ -14,9 +41,19 @@ pub struct Word(String);
 impl Word {
     /// A word that is wholly unknown. `origin` is the source text it comes from.
     pub fn unknown(origin: &str) -> Self {
+        Self::unknown_as(Gap::Anything, origin)
+    }
+
+    /// A word of which only the kind is known.
+    pub fn unknown_as(gap: Gap, origin: &str) -> Self {
         let hash = origin.bytes().fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-        let code = UNKNOWNS.start() + hash % (UNKNOWNS.end() - UNKNOWNS.start());
-        Self(char::from_u32(code).into_iter().collect())
+        let (first, last) = gap.codes().into_inner();
+        Self(char::from_u32(first + hash % (last - first)).into_iter().collect())
+    }
+
+    /// Whether it starts with a stretch that may be anything, a dash included.
+    pub fn may_be_option(&self) -> bool {
+        Gap::at_start(&self.0) == Some(Gap::Anything)
     }
 
     /// Whether `c` stands for an unknown stretch.
@@ -41,6 +78,10 @@ impl Word {
 
     /// Whether some value of the unknown stretches makes this word equal to `text`.
     pub fn could_be(&self, text: &str) -> bool {
+        let is_hex = |start: &[u8]| start.iter().all(u8::is_ascii_hexdigit);
+        if Gap::at_start(&self.0) == Some(Gap::Commit) && !is_hex(&text.as_bytes()[..text.len().min(4)]) {
+            return false;
+        }
         let mut pieces = self.0.split(Self::is_gap);
         let Some(rest) = pieces.next().and_then(|first| text.strip_prefix(first)) else { return false };
         let Some(last) = pieces.next_back() else { return rest.is_empty() };

@@ -54,14 +54,19 @@ const UV: Syntax = Syntax {
     folder: "--directory",
     ..PLAIN
 };
-const NPX: Syntax = Syntax { valued: "-p --package -w --workspace", script: "-c --call", ..PLAIN };
+const NPX: Syntax = Syntax {
+    valued: "-p --package -w --workspace -F --filter --prefix --scope --ignore --concurrency",
+    folder: "-C --dir --cwd",
+    script: "-c --call",
+    ..PLAIN
+};
 const XARGS: Syntax = valued(
     "-a -d -E -I -J -L -n -P -R -s -S -j --arg-file --delimiter --max-args --max-procs --max-chars --jobs --process-slot-var",
 );
 
-/// The syntax of a wrapper, and how many words name it.
-fn syntax(name: &str, next: &str) -> Option<(Syntax, usize)> {
-    let alone = match name {
+/// The syntax of a program that does nothing but run another.
+fn syntax(name: &str) -> Option<Syntax> {
+    Some(match name {
         "env" => {
             Syntax { valued: "-u --unset -P -a --argv0", folder: "-C --chdir", script: "-S --split-string", ..PLAIN }
         }
@@ -74,7 +79,9 @@ fn syntax(name: &str, next: &str) -> Option<(Syntax, usize)> {
         "command" => Syntax { idle: "-v -V", ..PLAIN },
         "builtin" | "nohup" | "setsid" | "unbuffer" | "chronic" | "busybox" | "noglob" | "nocorrect" | "winpty"
         | "cross-env" | "torsocks" | "proxychains" | "proxychains4" | "fakeroot" | "arch" | "ssh-agent"
-        | "eatmydata" | "valgrind" => PLAIN,
+        | "eatmydata" | "valgrind" | "rtk" | "entr" | "pkexec" | "unshare" | "setpriv" => PLAIN,
+        "xvfb-run" => valued("-n -s -e -f -p -w"),
+        "systemd-run" => valued("-u -p -E --unit --property --setenv"),
         "exec" => valued("-a"),
         "time" | "gtime" => valued("-f -o --format --output"),
         "timeout" | "gtimeout" => Syntax { operands: 1, ..valued("-s -k --signal --kill-after") },
@@ -84,7 +91,7 @@ fn syntax(name: &str, next: &str) -> Option<(Syntax, usize)> {
         "xcrun" => valued("--sdk --toolchain"),
         "sshpass" => valued("-p -f -d -P"),
         "strace" | "ltrace" => valued("-e -o -p -s -u -E -P -a -b -I"),
-        "taskset" | "chrt" | "faketime" => Syntax { operands: 1, ..PLAIN },
+        "taskset" | "chrt" | "faketime" | "gosu" | "su-exec" | "repeat" => Syntax { operands: 1, ..PLAIN },
         "flock" => Syntax { operands: 1, script: "-c --command", ..valued("-w -E --timeout --wait") },
         "script" => Syntax { operands: 1, script: "-c --command", ..PLAIN },
         "su" => Syntax { operands: usize::MAX, script: "-c --command", ..valued("-s -g --shell") },
@@ -95,19 +102,24 @@ fn syntax(name: &str, next: &str) -> Option<(Syntax, usize)> {
         "xargs" | "parallel" => XARGS,
         "npx" | "bunx" | "pnpx" => NPX,
         "uvx" => UV,
-        _ => return subcommand_syntax(name, next).map(|syntax| (syntax, 1)),
-    };
-    Some((alone, 0))
+        _ => return None,
+    })
 }
 
-fn subcommand_syntax(name: &str, next: &str) -> Option<Syntax> {
-    Some(match (name, next) {
+/// The syntax of a program's subcommand `verb`, if that runs another program.
+fn subcommand_syntax(name: &str, verb: &str) -> Option<Syntax> {
+    Some(match (name, verb) {
         ("uv", "run") => UV,
-        ("poetry" | "pipenv" | "pdm" | "hatch" | "rye" | "pixi" | "pipx" | "devbox" | "op" | "doppler", "run") => {
-            valued("-e --environment --spec --env-file -p --project -c --config")
+        ("poetry" | "pipenv" | "pdm" | "hatch" | "rye" | "pixi" | "pipx" | "devbox", "run") => {
+            Syntax { folder: "-C --directory", ..valued("-e --environment --spec -p --project -c --config") }
         }
+        ("op" | "doppler" | "dotenvx" | "infisical" | "volta", "run") => {
+            valued("-e --env -f --env-file -p --project -c --config --node")
+        }
+        ("fnm", "exec") => valued("--using"),
+        ("rtk", "proxy") => PLAIN,
         ("conda" | "mamba" | "micromamba", "run") => Syntax { folder: "--cwd", ..valued("-n -p --name --prefix") },
-        ("npm", "exec" | "x") | ("pnpm" | "yarn", "exec" | "dlx") | ("bun", "x") => NPX,
+        ("npm", "exec" | "x") | ("pnpm" | "yarn" | "lerna", "exec" | "dlx") | ("bun", "x") => NPX,
         ("bundle" | "rbenv" | "pyenv" | "asdf", "exec") => PLAIN,
         ("direnv" | "aws-vault", "exec") => Syntax { operands: 1, ..PLAIN },
         ("mise", "exec" | "x") => Syntax { operands: usize::MAX, script: "-c --command", ..PLAIN },
@@ -131,11 +143,18 @@ pub fn unwrap(name: &str, args: &[Word]) -> Vec<Wrapped> {
             let each = |words: &[Word]| Inner::ForEach { words: words.to_vec(), marker: marker_in(words) };
             words.map(|words| Wrapped { reports_status: false, ..Wrapped::plain(each(words)) }).into_iter().collect()
         }
-        _ => {
-            let found = syntax(name, args.first().map_or("", Word::as_str));
-            found.and_then(|(syntax, named)| by_syntax(name, syntax, &args[named..])).into_iter().collect()
-        }
+        _ => by_subcommand(name, args).or_else(|| by_syntax(name, syntax(name)?, args)).into_iter().collect(),
     }
+}
+
+/// Reads `uv run …`, also with options or a group before the verb: `pnpm -r exec …`, `uv tool run …`.
+fn by_subcommand(name: &str, args: &[Word]) -> Option<Wrapped> {
+    let first = args.first()?.as_str();
+    let (has_options, is_group) = (first.starts_with('-'), matches!(first, "tool" | "workspace" | "workspaces"));
+    let verbs = args.iter().take(if has_options || is_group { args.len() } else { 1 });
+    let (at, syntax) = verbs.enumerate().find_map(|(at, verb)| Some((at, subcommand_syntax(name, verb.as_str())?)))?;
+    let options = if has_options { &args[..at] } else { &[] };
+    by_syntax(name, syntax, &[options, &args[at + 1..]].concat())
 }
 
 impl Wrapped {

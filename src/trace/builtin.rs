@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Command;
 use super::control::forget_computed;
 use super::output::printf;
-use super::state::{Flow, Jump, State};
+use super::state::{Flow, Jump, State, Variable};
 use super::tracer::{Context, Disturbance, Traced, Tracer};
 use crate::git::Exit;
 use crate::paths;
@@ -126,7 +126,7 @@ fn set_variables(name: &str, args: &[Word], state: &mut State) -> Option<Exit> {
         }
         "unset" if has('f') => operands.for_each(|name| drop(state.shell_mut().functions.remove(name.as_str()))),
         "unset" => operands.for_each(|name| {
-            drop(state.shell_mut().variables.insert(name.as_str().to_owned(), super::state::Variable::default()));
+            drop(state.shell_mut().variables.insert(name.as_str().to_owned(), Variable::default()));
         }),
         "let" => args.iter().for_each(|sum| forget_computed(sum.as_str(), state)),
         "mapfile" | "readarray" | "getopts" => {
@@ -147,9 +147,7 @@ pub(super) fn declare(builtin: &str, args: &[Word], name: &str, values: Option<V
     let has = |letter| args.iter().any(|arg| arg.as_str().starts_with('-') && arg.as_str().contains(letter));
     if builtin == "local" {
         let shell = state.shell_mut();
-        shell
-            .hidden
-            .push((name.to_owned(), shell.variables.insert(name.to_owned(), super::state::Variable::default())));
+        shell.hidden.push((name.to_owned(), shell.variables.insert(name.to_owned(), Variable::default())));
     }
     match values {
         // A name reference or an integer stands for something else than its text.
@@ -194,7 +192,7 @@ fn set(args: &[Word], state: &mut State) -> Exit {
 
 fn read(args: &[Word], state: &mut State, context: &Context) -> Exit {
     let names: Vec<&str> = args.iter().map(Word::as_str).filter(|arg| !arg.starts_with('-')).collect();
-    let is_plain = args.iter().all(|arg| arg == "-r" || !arg.as_str().starts_with('-')) && names.len() == 1;
+    let is_plain = args.iter().all(|arg| arg == "-r" || !arg.as_str().starts_with('-')) && !names.is_empty();
     let Some(input) = context.stdin_text().filter(|input| is_plain && input.known().is_some()) else {
         for name in names {
             state.forget(name);
@@ -203,7 +201,14 @@ fn read(args: &[Word], state: &mut State, context: &Context) -> Exit {
     };
     let line = input.as_str().split_inclusive('\n').nth(state.lines_read).unwrap_or_default();
     state.lines_read += usize::from(!line.is_empty());
-    state.assign(names[0], vec![line.trim().into()]);
+    let separators = state.separators().to_owned();
+    let mut rest = line.trim();
+    for (at, name) in names.iter().enumerate() {
+        let split = rest.split_once(|c| separators.contains(c)).filter(|_| at + 1 < names.len());
+        let (field, after) = split.unwrap_or((rest, ""));
+        state.assign(name, vec![field.into()]);
+        rest = after.trim_start();
+    }
     line.ends_with('\n').into()
 }
 
@@ -219,11 +224,13 @@ fn alias(args: &[Word], state: &mut State, context: &Context) -> Traced<Exit> {
 
 /// How `test` ends, where it compares known text.
 fn test(args: &[Word]) -> Exit {
-    let negated = |exit| match exit {
-        Exit::Succeeds => Exit::Fails,
-        Exit::Fails => Exit::Succeeds,
-        Exit::Either => Exit::Either,
-    };
+    let is_compound = args.len() > 3 && !args.iter().any(|arg| arg == "(");
+    let parts = |operator: &'static str| args.split(move |arg| arg == operator);
+    if is_compound && parts("-o").count() > 1 {
+        return parts("-o").map(test).fold(Exit::Fails, Exit::or);
+    } else if is_compound && parts("-a").count() > 1 {
+        return parts("-a").map(test).fold(Exit::Succeeds, Exit::and);
+    }
     let equal = |a: &Word, b: &Word| match (a.known(), b.known()) {
         (Some(a), Some(b)) => (a == b).into(),
         (None, Some(text)) if !a.could_be(text) => Exit::Fails,
@@ -231,11 +238,11 @@ fn test(args: &[Word]) -> Exit {
     };
     match args {
         [a, operator, b] if operator == "=" || operator == "==" => equal(a, b),
-        [a, operator, b] if operator == "!=" => negated(equal(a, b)),
-        [operator, rest @ ..] if operator == "!" => negated(test(rest)),
+        [a, operator, b] if operator == "!=" => !equal(a, b),
+        [operator, rest @ ..] if operator == "!" && rest.len() <= 3 => !test(rest),
         [operator, a] if operator == "-z" => equal(a, &Word::default()),
-        [operator, a] if operator == "-n" => negated(equal(a, &Word::default())),
-        [a] => negated(equal(a, &Word::default())),
+        [operator, a] if operator == "-n" => !equal(a, &Word::default()),
+        [a] => !equal(a, &Word::default()),
         _ => Exit::Either,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::state::{Flow, Jump, State, merged};
+use super::state::{Flow, Jump, State, coarsened, merged};
 use super::tracer::{Context, Traced, Tracer};
 use super::{Action, Unreadable};
 use crate::git::{Exit, grammar};
@@ -23,6 +23,7 @@ impl Tracer {
         if states.is_empty() {
             return Ok(flow);
         }
+        let states = if self.is_hurried() { coarsened(states)? } else { states };
         match node {
             Node::Sequence(nodes) => {
                 flow.succeeded = states;
@@ -79,6 +80,11 @@ impl Tracer {
             Node::Matches { subject, pattern } => {
                 let subject = self.text(subject, &mut state, context)?;
                 let exit = self.matches(&subject, pattern, &mut state, context)?;
+                Flow::of(state, exit)
+            }
+            Node::Searches { subject, pattern } => {
+                let subject = self.text(subject, &mut state, context)?;
+                let exit = self.searches(&subject, pattern, &mut state, context)?;
                 Flow::of(state, exit)
             }
             Node::Undecided(template) => {
@@ -258,16 +264,18 @@ fn is_number(word: &Word) -> bool {
 /// The guarded command that unparsed `source` seems to hold, such as `git push`.
 fn guarded_part(source: &str) -> Option<String> {
     let bare = source.replace(['"', '\'', '\\'], "");
-    bare.split(['\n', ';', '|', '&']).find_map(|command| {
-        let mut words = command.split(|c: char| c.is_whitespace() || "()`{}".contains(c));
-        let program = words.find_map(|word| word.rsplit('/').next().filter(|name| matches!(*name, "git" | "gh")))?;
-        let is_guarded = |word: &&str| {
-            if program == "git" {
-                grammar::is_guarded(word)
-            } else {
-                matches!(*word, "merge" | "delete" | "sync" | "api")
-            }
-        };
-        Some(format!("{program} {} …", words.find(is_guarded)?))
-    })
+    let words = bare.split(|c: char| c.is_whitespace() || "()`{};|&".contains(c)).filter(|word| !word.is_empty());
+    let (mut program, mut is_value) = (None, false);
+    for word in words {
+        let was_value = std::mem::replace(&mut is_value, matches!(word, "-C" | "-c" | "--git-dir" | "-R" | "--repo"));
+        match (program, word.rsplit('/').next()) {
+            (_, name @ Some("git" | "gh")) => program = name,
+            _ if was_value || word.starts_with('-') => {}
+            (Some("git"), _) if grammar::is_guarded(word) => return Some(format!("git {word} …")),
+            (Some("gh"), Some("merge" | "delete" | "sync" | "api")) => return Some(format!("gh … {word} …")),
+            (Some("gh"), Some("pr" | "repo" | "release")) => {}
+            (_, _) => program = None,
+        }
+    }
+    None
 }

@@ -1,8 +1,8 @@
 //! Word expansion: variables, substitutions, splitting and globs.
 
-use super::glob;
 use super::state::{Flow, State};
 use super::tracer::{Context, Traced, Tracer};
+use super::{filter, glob};
 use crate::git::{Exit, glob_matches};
 use crate::limits::Limit;
 use crate::paths;
@@ -61,10 +61,8 @@ impl Tracer {
     pub(super) fn fields(&mut self, templates: &[Template], state: &mut State, context: &Context) -> Traced<Vec<Word>> {
         let mut words = Vec::with_capacity(templates.len());
         for template in templates {
-            let separators =
-                state.shell.variables.get("IFS").and_then(|ifs| ifs.values.first()).map_or(" \t\n", Word::as_str);
             let splits = template.0.iter().any(|part| !matches!(part, Part::Text { .. }));
-            let mut fields = Fields { separators: splits.then(|| separators.to_owned()), ..Fields::default() };
+            let mut fields = Fields { separators: splits.then(|| state.separators().to_owned()), ..Fields::default() };
             self.expand(template, &mut fields, state, context)?;
             fields.cut();
             for Field { text, pattern } in fields.done {
@@ -107,6 +105,26 @@ impl Tracer {
         Ok(if is_sure || pattern == *"*" { matches.into() } else { Exit::Either })
     }
 
+    /// How a search of `subject` for the regular expression `pattern` ends.
+    pub(super) fn searches(
+        &mut self,
+        subject: &Word,
+        pattern: &Template,
+        state: &mut State,
+        context: &Context,
+    ) -> Traced<Exit> {
+        // What is quoted stands for itself, which the text alone no longer shows.
+        let is_plain = pattern.0.iter().all(|part| match part {
+            Part::Text { quoted, .. } | Part::Substitution { quoted, .. } => !quoted,
+            Part::Parameter(parameter) => !parameter.quoted,
+            Part::Process(_) | Part::Opaque { .. } => false,
+        });
+        let pattern = self.text(pattern, state, context)?;
+        let known = subject.known().zip(pattern.known()).filter(|_| is_plain);
+        let found = known.and_then(|(subject, pattern)| filter::search(pattern, subject));
+        Ok(found.map_or(Exit::Either, Exit::from))
+    }
+
     fn pattern(&mut self, template: &Template, state: &mut State, context: &Context) -> Traced<Word> {
         let mut fields = Fields::default();
         self.expand(template, &mut fields, state, context)?;
@@ -137,10 +155,10 @@ impl Tracer {
                     fields.substituted = Some(flow);
                 }
                 Part::Process(body) => {
-                    let text = self.substitute(body, state, context)?.take_printed("a process").text();
+                    let contents = self.substitute(body, state, context)?.take_printed("a process");
                     let path = format!("/dev/fd/{}", self.steps.len());
                     fields.push(&path, true);
-                    self.note_text(path.into(), text);
+                    self.note_contents(path.into(), contents);
                 }
                 Part::Opaque { inner, source } => {
                     self.text(inner, state, context)?;

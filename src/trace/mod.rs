@@ -5,6 +5,7 @@ mod builtin;
 mod control;
 mod expand;
 pub mod files;
+mod filter;
 mod glob;
 mod output;
 mod powershell;

@@ -6,8 +6,9 @@ use std::rc::Rc;
 use super::builtin::declare;
 use super::state::{Flow, Jump, Shell, State, merged};
 use super::tracer::{Context, Disturbance, Traced, Tracer};
-use super::{Action, Command, files};
+use super::{Action, Command, files, filter};
 use crate::git::{Exit, Printed};
+use crate::limits::Limit;
 use crate::paths;
 use crate::shell::wrapper::{self, Inner, Wrapped};
 use crate::shell::{Assignment, Node, Simple, Value, Word};
@@ -69,12 +70,12 @@ impl Tracer {
             Value::Scalar(template) => {
                 let (text, status) = self.text_and_status(template, state, context)?;
                 let value = Word::joined(values.into_iter().take(1).chain([text]), "");
-                crate::limits::Limit::Command.admit(value.as_str().len())?;
+                Limit::Command.admit(value.as_str().len())?;
                 Ok((vec![value], status))
             }
             Value::Array(templates) => {
                 values.extend(self.fields(templates, state, context)?);
-                crate::limits::Limit::Expansion.admit(values.len())?;
+                Limit::Expansion.admit(values.len())?;
                 Ok((values, None))
             }
         }
@@ -111,9 +112,7 @@ impl Tracer {
         self.emit_run(&command, &state, context)?;
         let own_steps = first_step..self.steps.len();
         let mut flow = self.carry_out(&command, state, context)?;
-        for state in &mut flow.succeeded {
-            state.proof = state.proof.and(own_steps.clone(), &context.source);
-        }
+        flow.prove(&own_steps, &context.source);
         if self.hindsight && flow.succeeded.is_empty() && command.name() != "false" {
             flow.succeeded.clone_from(&flow.failed);
         }
@@ -163,6 +162,14 @@ impl Tracer {
         }
         if !command.is_inert() {
             self.disturb(Disturbance::Anything);
+        }
+        if let Some(Printed::Text(input)) = context.stdin.as_deref()
+            && let Some((text, exit)) = filter::run(command, input)
+        {
+            if context.is_read {
+                state.print(Printed::Text(text));
+            }
+            return Ok(Flow::of(state, exit));
         }
         if context.is_read {
             let printed = self.output(command, &state, context);

@@ -26,11 +26,13 @@ impl Tracer {
         let (mut outputs, mut is_diverted, mut has_input) = (Vec::new(), false, false);
         for redirect in redirects {
             let input = match redirect {
-                Redirect::Text { text, is_stdin } => Some(self.text(text, &mut state, context)?).filter(|_| *is_stdin),
+                Redirect::Text { text, is_stdin } => {
+                    is_stdin.then_some(Printed::Text(self.text(text, &mut state, context)?))
+                }
                 Redirect::Read { path, is_stdin } => {
                     let word = self.text(path, &mut state, context)?;
                     let path = paths::joined(&state.folder, word.as_str());
-                    let text = self.written_text(&path).unwrap_or_else(|| Word::unknown(word.as_str()));
+                    let contents = self.contents(&path).unwrap_or_else(|| Printed::Text(Word::unknown(word.as_str())));
                     if !is_device(&path) {
                         self.emit_file(
                             FileAction { path, access: Access::Read, recursive: false },
@@ -38,7 +40,7 @@ impl Tracer {
                             &context.source,
                         );
                     }
-                    is_stdin.then_some(text)
+                    is_stdin.then_some(contents)
                 }
                 Redirect::Write { path, appends, is_stdout } => {
                     let word = self.fields(std::slice::from_ref(path), &mut state, context)?.pop().unwrap_or_default();
@@ -53,7 +55,7 @@ impl Tracer {
                 }
             };
             if let Some(input) = input {
-                (inner.stdin, has_input) = (Some(Rc::new(Printed::Text(input))), true);
+                (inner.stdin, has_input) = (Some(Rc::new(input)), true);
             }
         }
         let before = state.clone();

@@ -1,6 +1,7 @@
 //! What carries along one path through a command line.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -99,6 +100,11 @@ impl State {
         self.shell.variables.get(name).filter(|variable| variable.exported)?.values.first().cloned()
     }
 
+    /// The characters at which words are split.
+    pub fn separators(&self) -> &str {
+        self.shell.variables.get("IFS").and_then(|ifs| ifs.values.first()).map_or(" \t\n", Word::as_str)
+    }
+
     pub fn print(&mut self, more: Printed) {
         self.printed = Some(match self.printed.take() {
             Some(earlier) => Printed::Text(Word::joined([earlier.text(), more.text()], "")),
@@ -110,6 +116,13 @@ impl State {
     pub fn leave_subshell(&mut self, outer: &Self) {
         self.folder = outer.folder.clone();
         self.shell = outer.shell.clone();
+    }
+
+    /// The nearest folder around its own that exists, or that the line makes a work tree. `None` if that is unknown.
+    fn real_folder(&self) -> Option<&Path> {
+        let is_made = |folder: &Path| self.world.made_folders().any(|made| made == folder);
+        let is_known = !paths::has_gap(&self.folder);
+        self.folder.ancestors().find(|folder| is_made(folder) || is_known && folder.exists())
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
@@ -165,19 +178,19 @@ pub fn merged(states: Vec<State>) -> Result<Vec<State>, Exceeded> {
         return Ok(distinct);
     }
     let alike = grouped(distinct, |a, b| a.folder == b.folder && a.world.has_heads_of(&b.world))?;
-    if alike.len() <= MOST_EXACT_FOLDERS {
-        return Ok(alike);
+    if alike.len() <= MOST_EXACT_FOLDERS { Ok(alike) } else { coarsened(alike) }
+}
+
+/// One state for each real folder and set of branches.
+///
+/// Ten lines of `cd x && make && cd ..` give a thousand folders that do not exist. One will do for each that does.
+pub fn coarsened(states: Vec<State>) -> Result<Vec<State>, Exceeded> {
+    if states.len() < 2 {
+        return Ok(states);
     }
-    // Ten lines of `cd x && make && cd ..` give a thousand folders that do not exist. One will do for each that does.
-    let mut by_folder: BTreeMap<PathBuf, Vec<State>> = BTreeMap::new();
-    for state in alike {
-        let is_real = |folder: &&Path| {
-            paths::has_gap(folder) || state.world.made_folders().any(|made| made == *folder) || folder.exists()
-        };
-        by_folder
-            .entry(state.folder.ancestors().find(is_real).unwrap_or(&state.folder).to_owned())
-            .or_default()
-            .push(state);
+    let mut by_folder: BTreeMap<Option<PathBuf>, Vec<State>> = BTreeMap::new();
+    for state in states {
+        by_folder.entry(state.real_folder().map(Path::to_owned)).or_default().push(state);
     }
     let groups = by_folder.into_values().map(|states| grouped(states, |a, b| a.world.has_heads_of(&b.world)));
     let few = groups.collect::<Result<Vec<_>, _>>()?.concat();
@@ -241,6 +254,13 @@ impl Flow {
         self.succeeded.extend(other.succeeded);
         self.failed.extend(other.failed);
         self.jumps.extend(other.jumps);
+    }
+
+    /// Records that `steps`, of the command `source`, have succeeded wherever this flow has.
+    pub fn prove(&mut self, steps: &Range<usize>, source: &Rc<str>) {
+        for state in &mut self.succeeded {
+            state.proof = state.proof.and(steps.clone(), source);
+        }
     }
 
     /// Takes the states that go on to the next command, whatever their status.

@@ -45,7 +45,7 @@ impl Tracer {
             ("Bash" | "Monitor" | "PowerShell", None) => return Err(TraceError::NoCommand { tool: tool.to_owned() }),
             (_, _) => Flow::of(state, Exit::Succeeds),
         };
-        flow.succeeded.iter_mut().for_each(|state| state.proof = state.proof.and(own_steps.clone(), &source));
+        flow.prove(&own_steps, &source);
         Ok(self.finish(&flow))
     }
 

@@ -29,8 +29,8 @@ pub(super) type Traced<T = Flow> = Result<T, TraceError>;
 pub struct Tracer {
     pub(super) repositories: Rc<Repositories>,
     pub(super) steps: Vec<Step>,
-    /// The files that the line writes, each with its text if that is known.
-    written: BTreeMap<PathBuf, Option<Word>>,
+    /// The files that the line writes, each with what it holds if that is known.
+    written: BTreeMap<PathBuf, Option<Printed>>,
     pub(super) disturbance: Disturbance,
     /// The functions that are running.
     pub(super) calls: Vec<String>,
@@ -138,6 +138,12 @@ impl Tracer {
         Limit::Steps.admit(self.commands)
     }
 
+    /// Whether so much has been traced that paths are no longer told apart by their variables.
+    pub(super) fn is_hurried(&self) -> bool {
+        const MOST_EXACT_COMMANDS: usize = 2_000;
+        self.commands > MOST_EXACT_COMMANDS
+    }
+
     pub(super) fn emit(&mut self, action: Action, state: &State, source: &Rc<str>) {
         self.steps.push(Step {
             source: source.clone(),
@@ -150,19 +156,24 @@ impl Tracer {
     pub(super) fn emit_file(&mut self, file: FileAction, state: &State, source: &Rc<str>) {
         if let Access::Write(change) = &file.access {
             let path = paths::normalized(&file.path);
-            let text = match (change, self.written.remove(&path).flatten()) {
+            let text = match (change, self.written_text(&path)) {
                 (Change::Replace(text), _) => Some(text.clone()),
                 (Change::Append(more), Some(text)) => Some(Word::joined([text, more.clone()], "")),
                 (Change::Metadata, text) => text,
                 (Change::Append(_) | Change::Edit(_) | Change::CopyOf(_) | Change::Opaque, _) => None,
             };
-            self.written.insert(path, text);
+            self.written.insert(path, text.map(Printed::Text));
         }
         self.emit(Action::File(file), state, source);
     }
 
     /// The text that the line itself has put in a file.
     pub(super) fn written_text(&self, path: &Path) -> Option<Word> {
+        self.contents(path).as_ref().map(Printed::text)
+    }
+
+    /// What the line itself has put in a file or a process substitution.
+    pub(super) fn contents(&self, path: &Path) -> Option<Printed> {
         self.written.get(&paths::normalized(path))?.clone()
     }
 
@@ -178,8 +189,8 @@ impl Tracer {
         self.written.insert(path, None);
     }
 
-    pub(super) fn note_text(&mut self, path: PathBuf, text: Word) {
-        self.written.insert(path, Some(text));
+    pub(super) fn note_contents(&mut self, path: PathBuf, contents: Printed) {
+        self.written.insert(path, Some(contents));
     }
 
     pub(super) fn disturb(&mut self, how: Disturbance) {

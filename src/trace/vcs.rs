@@ -25,7 +25,7 @@ impl Tracer {
         };
         let flow = match name {
             // A file system that ignores letter case finds git by any spelling.
-            _ if name.eq_ignore_ascii_case("git") => self.git(args, state, context)?,
+            _ if name.eq_ignore_ascii_case("git") || name == "hub" => self.git(args, state, context)?,
             "gh" => self.gh(args, state, context)?,
             PROGRAM => match args
                 .iter()
@@ -61,6 +61,7 @@ impl Tracer {
             repositories: &self.repositories,
             variable: &|name| state.exported(name),
             exists: &|path| self.exists(path),
+            contents: &|path| self.contents(path),
             stdin: context.stdin.as_deref(),
             disturbed: self.disturbance == Disturbance::Anything,
         };
@@ -89,14 +90,19 @@ impl Tracer {
         } else {
             self.run_wrapped(&reading.nested, &after, context)?
         };
-        flow.succeeded.iter_mut().for_each(|state| state.proof = state.proof.and(steps.clone(), &context.source));
+        flow.failed.extend(reading.may_refuse.then(|| state.clone()));
+        flow.prove(&steps, &context.source);
         Ok(flow)
     }
 
     fn gh(&mut self, args: &[Word], state: &State, context: &Context) -> Traced {
         let view = self.view(state)?;
         let mut after = view.clone();
-        let change = forge::read_gh(args, &state.folder, context.stdin_text().as_ref(), &mut after)?;
+        let contents = |file: &str| match file {
+            "-" => context.stdin_text(),
+            file => self.written_text(&paths::joined(&state.folder, file)),
+        };
+        let change = forge::read_gh(args, &state.folder, &contents, &mut after)?;
         let first_step = self.steps.len();
         self.emit_run(&Command { program: "gh".into(), args: args.to_vec() }, state, context)?;
         let switches = !after.world.has_heads_of(&view.world);
@@ -114,16 +120,16 @@ impl Tracer {
             after,
             if switches && args.iter().any(|arg| arg == "checkout") { Exit::Succeeds } else { Exit::Either },
         );
-        flow.succeeded
-            .iter_mut()
-            .for_each(|state| state.proof = state.proof.and(first_step..self.steps.len(), &context.source));
+        flow.prove(&(first_step..self.steps.len()), &context.source);
         Ok(flow)
     }
 
     /// Whether a program that cannot be known is given arguments that only git would be.
     fn looks_like_git(&self, args: &[Word], state: &State, context: &Context) -> Traced<bool> {
+        let written = context.source.split(' ').next().unwrap_or_default().to_ascii_lowercase();
+        let variable = written.trim_end_matches(|c: char| !c.is_ascii_alphabetic());
         let is_named_so =
-            context.source.split(' ').next().is_some_and(|program| program.to_ascii_lowercase().contains("git"));
+            ["git", "git_bin", "git_cmd", "git_exe", "git_path"].iter().any(|name| variable.ends_with(name));
         let Some((subcommand, rest)) = args.split_first() else { return Ok(false) };
         let operand = rest.iter().find(|arg| !arg.as_str().starts_with('-'));
         Ok(is_named_so
@@ -149,8 +155,13 @@ impl Tracer {
     ) -> Traced<()> {
         match printed {
             Some(Printed::Blob(path)) if paths::resolved(path) == paths::resolved(target) => {
-                let folder = target.parent().unwrap_or(target).to_owned();
-                self.revert(Selection { folder, paths: vec![paths::word(&paths::resolved(target))] }, state, context)
+                let file = paths::resolved(target);
+                let folder =
+                    if file.starts_with(&state.folder) { &state.folder } else { file.parent().unwrap_or(&file) };
+                let paths = vec![paths::word(file.strip_prefix(folder).unwrap_or(&file))];
+                let view = View::around(&file, &state.world, &self.repositories)?;
+                self.revert(view, Selection { folder: folder.to_owned(), paths }, Reach::Tracked, state, context);
+                Ok(())
             }
             Some(Printed::Blob(_) | Printed::Patch(_) | Printed::Text(_)) | None => Ok(()),
         }
@@ -166,20 +177,22 @@ impl Tracer {
                 .any(|arg| arg == long || !arg.starts_with("--") && arg.starts_with('-') && arg.contains(short))
         };
         match context.stdin.as_deref() {
-            Some(Printed::Patch(patched))
-                if command.name() == "patch" && has('R', "--reverse") && !has('C', "--dry-run") =>
+            Some(Printed::Patch(patch))
+                if command.name() == "patch"
+                    && has('R', "--reverse") != patch.is_reversed
+                    && !has('C', "--dry-run") =>
             {
-                self.revert(patched.clone(), state, context)
+                let view = View::around(&patch.selection.folder, &state.world, &self.repositories)?;
+                self.revert(view, patch.selection.clone(), patch.reach, state, context);
+                Ok(())
             }
             Some(Printed::Blob(_) | Printed::Patch(_) | Printed::Text(_)) | None => Ok(()),
         }
     }
 
-    fn revert(&mut self, selection: Selection, state: &State, context: &Context) -> Traced<()> {
-        let view = View::around(&selection.folder, &state.world, &self.repositories)?;
-        let operation = Operation::overwriting(view, selection, Reach::Tracked);
+    fn revert(&mut self, view: View, selection: Selection, reach: Reach, state: &State, context: &Context) {
+        let operation = Operation::overwriting(view, selection, reach);
         self.emit(Action::Git(Box::new(GitAction { operation, door: Door::Wrapper })), state, &context.source);
-        Ok(())
     }
 
     pub(super) fn view(&self, state: &State) -> Traced<View> {

@@ -1,12 +1,13 @@
 //! Commands that change what is checked out.
 
-use super::{Done, Simulation, verb};
+use std::slice;
+
+use super::{Done, Simulation};
 use crate::git::changes::{Reach, Selection};
 use crate::git::options::Arguments;
 use crate::git::view::Upstream;
-use crate::git::{Branch, Effect, Exit, GitError, Head, Place, PlaceKind};
-use crate::paths;
-use crate::shell::Word;
+use crate::git::{Branch, Config, Effect, GitError, Head, Remote};
+use crate::shell::{Gap, Word};
 
 /// How a branch comes to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,36 +18,33 @@ pub(super) enum Creation {
     Reset,
 }
 
+impl Creation {
+    /// The branch that the option `new` or the option `reset` asks for.
+    pub fn asked<'a>(args: &'a Arguments, new: &'a str, reset: &'a str) -> Option<(&'a Word, Self)> {
+        args.value(new).map(|name| (name, Self::New)).or(args.value(reset).map(|name| (name, Self::Reset)))
+    }
+}
+
 impl Simulation<'_> {
     pub(super) fn checkout(&mut self, args: &Arguments) -> Done {
-        let creates =
-            args.value("b").map(|name| (name, Creation::New)).or(args.value("B").map(|name| (name, Creation::Reset)));
-        let (before, after) = args.split();
-        let only_switches = creates.is_some() || args.has_any(&["detach", "orphan", "track"]);
+        let creates = Creation::asked(args, "b", "B");
+        let (before, _) = args.split();
+        let takes_commit =
+            creates.is_some() || args.has_any(&["detach", "orphan", "track"]) || args.separator.is_some();
         let names_commit = match before.first() {
-            Some(first) => only_switches || args.separator.is_some() || self.names_commit(first, before.len() == 1)?,
+            Some(first) => takes_commit || self.names_commit(first, before.len() == 1)?,
             None => false,
         };
         let (commit, paths) = args.operands.split_at(usize::from(names_commit));
         let selection = self.selection(args, paths);
         if !selection.paths.is_empty() || args.has("patch") {
-            let resolves = args.has_any(&["ours", "theirs", "merge", "conflict"]);
-            let reach = if resolves {
-                Reach::UnstagedUnlessInConflict
-            } else if names_commit {
-                Reach::Tracked
-            } else {
-                Reach::Unstaged
-            };
-            self.restore_from(commit.first(), selection, reach);
+            self.restore_from(commit.first(), selection, if names_commit { Reach::Tracked } else { Reach::Unstaged });
             return Ok(());
         }
         if let [unknown] = commit
+            && !takes_commit
             && unknown.known().is_none()
-            && !only_switches
-            && args.separator.is_none()
-            && after.is_empty()
-            && !self.view.made(&Branch::new(unknown.clone()))
+            && !self.view.is_revision(unknown.as_str())?
         {
             // It may just as well be a path.
             self.overwrite(self.selection(args, commit), Reach::Unstaged);
@@ -55,37 +53,31 @@ impl Simulation<'_> {
     }
 
     pub(super) fn switch(&mut self, args: &Arguments) -> Done {
-        let new = args.value("create").map(|name| (name, Creation::New));
-        let creates = new.or(args.value("force-create").map(|name| (name, Creation::Reset)));
-        self.change_branch(args, creates, args.operands.first(), false)
+        let mut operands = args.operands.as_slice();
+        // It takes one operand, so an unknown word beside that is an option, and may be `--discard-changes`.
+        if let [first, _, ..] = operands
+            && let Some(option) = operands.iter().find(|word| word.may_be_option())
+        {
+            self.overwrite(self.selection(args, slice::from_ref(option)), Reach::Tracked);
+            operands = &operands[usize::from(first == option)..];
+        }
+        self.change_branch(args, Creation::asked(args, "create", "force-create"), operands.first(), false)
     }
 
-    pub(super) fn worktree(&mut self, args: &Arguments) -> Done {
-        match verb(args) {
-            ("add", [path, start @ ..]) => self.add_worktree(args, path, start.first()),
-            ("remove", [path, ..]) if args.has("force") => {
-                let mut view = self.view.elsewhere(&self.path(path))?;
-                if let Some(disk) = self
-                    .view
-                    .place
-                    .disk
-                    .as_ref()
-                    .filter(|_| path.known().is_some() && !(self.around.exists)(&self.path(path)))
-                {
-                    // Git also takes the last part of a work tree's path.
-                    let Some((root, _)) =
-                        disk.work_trees()?.into_iter().find(|(root, _)| root.ends_with(path.as_str()))
-                    else {
-                        return Ok(());
-                    };
-                    view = self.view.elsewhere(&root)?;
-                }
-                let selection = Selection::whole(&view.place.root);
-                self.overwrite_in(view, selection, Reach::Everything);
-                Ok(())
-            }
-            (_, _) => Ok(()),
+    /// Makes a branch to work on, under a name that the agent chose. Gives `None` if git refuses.
+    pub(super) fn start_branch(
+        &mut self,
+        args: &Arguments,
+        (name, how): (&Word, Creation),
+        start: Option<&Word>,
+    ) -> Result<Option<Head>, GitError> {
+        let branch = Branch::new(name.clone());
+        let origin = start.map(|start| self.view.remote_branch(start.as_str())).transpose()?.flatten();
+        let is_remotes_name = origin.is_some_and(|origin| origin.branch == branch);
+        if !is_remotes_name && (how == Creation::Reset || !self.view.has_branch(&branch)?) {
+            self.effects.push(Effect::Name(branch));
         }
+        Ok(self.create_branch(args, name, how, start)?.map(Head::On))
     }
 
     /// Makes `name` at `start`, or at what is checked out. Gives `None` if git refuses.
@@ -103,6 +95,7 @@ impl Simulation<'_> {
         }
         let exists = name.known().is_some() && self.view.has_branch(&branch)?;
         match how {
+            _ if !exists && self.view.refuses_name(&branch)? => return Ok(None),
             Creation::New if exists => return Ok(None),
             Creation::New => {}
             Creation::Reset if !exists && name.known().is_some() && self.view.is_empty()? => {}
@@ -146,19 +139,22 @@ impl Simulation<'_> {
         let local =
             || if start == "HEAD" { self.view.head().map(Head::branch) } else { Ok(Some(Branch::named(start))) };
         Ok(match mode.as_str() {
-            "always" if remote.is_none() => {
-                local()?.map(|branch| Upstream { remote: crate::git::Remote::new("."), branch })
-            }
+            "always" if remote.is_none() => local()?.map(|branch| Upstream { remote: Remote::new("."), branch }),
             "inherit" => local()?.map(|from| self.view.upstream(&from)).transpose()?.flatten(),
             "simple" => remote.filter(|remote| remote.branch == *branch),
-            mode => remote.filter(|_| crate::git::Config::is_true(mode)),
+            mode => remote.filter(|_| Config::is_true(mode)),
         })
     }
 
     /// Whether `checkout` takes its first operand for a commit and not a path.
     fn names_commit(&self, name: &Word, is_alone: bool) -> Result<bool, GitError> {
         let Some(text) = name.known() else {
-            return Ok(is_alone && !name.prefix().starts_with("./") || name.prefix().is_empty());
+            return Ok(match Gap::at_start(name.as_str()) {
+                Some(gap) => gap != Gap::File,
+                None => {
+                    is_alone && !name.prefix().starts_with("./") || self.view.remote_branch(name.as_str())?.is_some()
+                }
+            });
         };
         if text == "-" || self.view.is_revision(text)? {
             return Ok(true);
@@ -177,10 +173,8 @@ impl Simulation<'_> {
     ) -> Done {
         let guessed = target.filter(|_| creates.is_none() && args.state("track").is_some());
         let guessed = guessed.map(|start| self.view.remote_branch(start.as_str())).transpose()?.flatten();
-        let head = if let Some((name, how)) = creates {
-            let head = self.create_branch(args, name, how, target)?;
-            self.effects.extend(head.clone().map(Effect::Name));
-            head.map(Head::On)
+        let head = if let Some(creates) = creates {
+            self.start_branch(args, creates, target)?
         } else if let Some(remote) = guessed {
             self.create_branch(args, remote.branch.word(), Creation::New, target)?.map(Head::On)
         } else if let Some(name) = args.value("orphan") {
@@ -200,7 +194,12 @@ impl Simulation<'_> {
     }
 
     /// What checking out `target` leads to, or `None` if git refuses.
-    fn existing_head(&mut self, args: &Arguments, target: &Word, may_detach: bool) -> Result<Option<Head>, GitError> {
+    pub(super) fn existing_head(
+        &mut self,
+        args: &Arguments,
+        target: &Word,
+        may_detach: bool,
+    ) -> Result<Option<Head>, GitError> {
         let (name, branch) = (target.as_str(), Branch::new(target.clone()));
         if let Some(earlier) = self.view.earlier_head(name)? {
             return Ok(Some(earlier));
@@ -209,8 +208,8 @@ impl Simulation<'_> {
             return self.view.head().map(Some);
         }
         if self.view.has_branch(&branch)? {
-            let is_taken = !args.has("ignore-other-worktrees") && self.is_checked_out_elsewhere(&branch)?;
-            return Ok((!is_taken).then_some(Head::On(branch)));
+            self.may_refuse = !args.has("ignore-other-worktrees") && self.is_checked_out_elsewhere(&branch)?;
+            return Ok(Some(Head::On(branch)));
         }
         if self.view.is_revision(name)? || self.view.remote_branch(name)?.is_some() {
             return Ok(may_detach.then_some(Head::Detached));
@@ -219,7 +218,7 @@ impl Simulation<'_> {
             return Ok(Some(Head::On(branch)));
         }
         let may_appear = self.view.may_have_more_refs() || self.around.disturbed;
-        let remote = self.view.remotes_with(&branch)?.pop().or(may_appear.then(|| crate::git::Remote::new("origin")));
+        let remote = self.view.remotes_with(&branch)?.pop().or(may_appear.then(|| Remote::new("origin")));
         let Some(remote) = remote.filter(|_| !args.refuses("guess") || may_appear) else { return Ok(None) };
         self.view.set_ref(branch.full(), true);
         if self.view.may_have_more_refs() {
@@ -227,48 +226,5 @@ impl Simulation<'_> {
         }
         self.view.set_upstream(&branch, Some(&Upstream { remote, branch: branch.clone() }));
         Ok(Some(Head::On(branch)))
-    }
-
-    fn is_checked_out_elsewhere(&self, branch: &Branch) -> Result<bool, GitError> {
-        // The line may have removed that work tree, or moved it to another branch.
-        let Some(disk) = self.view.place.disk.as_ref().filter(|_| !self.around.disturbed) else { return Ok(false) };
-        let is_unchanged =
-            |root: &std::path::PathBuf| *root != self.view.place.root && !self.view.world.trees.contains_key(root);
-        Ok(disk.work_trees()?.iter().any(|(root, head)| head.as_ref() == Some(branch) && is_unchanged(root)))
-    }
-
-    fn add_worktree(&mut self, args: &Arguments, path: &Word, start: Option<&Word>) -> Done {
-        let root = paths::resolved(&self.path(path));
-        let creates =
-            args.value("b").map(|name| (name, Creation::New)).or(args.value("B").map(|name| (name, Creation::Reset)));
-        let named_after_folder = Word::from(path.as_str().trim_end_matches('/').rsplit('/').next().unwrap_or_default());
-        let head = match (creates, start) {
-            (Some((name, how)), _) => {
-                let branch = self.create_branch(args, name, how, start)?;
-                self.effects.extend(branch.clone().map(Effect::Name));
-                branch.map(Head::On)
-            }
-            (None, _) if args.has("detach") => Some(Head::Detached),
-            (None, Some(start)) if args.has("force") && self.view.has_branch(&Branch::new(start.clone()))? => {
-                Some(Head::On(Branch::new(start.clone())))
-            }
-            (None, Some(start)) if start == "HEAD" => Some(Head::Detached),
-            (None, Some(start)) => {
-                let here = self.view.head()?;
-                self.existing_head(args, start, true)?
-                    .filter(|head| *head != here || here == Head::Detached || start.known().is_none())
-            }
-            (None, None) => {
-                self.create_branch(args, &named_after_folder, Creation::New, None)?;
-                Some(Head::On(Branch::new(named_after_folder)))
-            }
-        };
-        self.exit = if head.is_some() { Exit::Succeeds } else { Exit::Fails };
-        let Some(head) = head else { return Ok(()) };
-        let kind = if self.view.place.disk.is_some() { PlaceKind::AddedWorktree } else { self.view.place.kind };
-        let mut added = self.view.add_place(Place { kind, root, ..self.view.place.clone() });
-        added.tree_mut().head = Some(head);
-        self.view.world = added.world;
-        Ok(())
     }
 }

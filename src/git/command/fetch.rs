@@ -3,7 +3,7 @@
 use super::history::leaves_branch_alone;
 use super::{Done, Simulation};
 use crate::git::options::Arguments;
-use crate::git::{Branch, Effect, Remote, glob_matches};
+use crate::git::{Branch, Effect, GitError, Remote, glob_matches};
 use crate::shell::Word;
 
 impl Simulation<'_> {
@@ -57,7 +57,7 @@ impl Simulation<'_> {
     }
 
     /// The remote's branch that a refspec fetches.
-    fn fetched_branch(&self, refspec: &Word) -> Result<Branch, crate::git::GitError> {
+    fn fetched_branch(&self, refspec: &Word) -> Result<Branch, GitError> {
         match refspec.as_str().trim_start_matches('+').split(':').next().unwrap_or_default() {
             "HEAD" | "" => self.view.default_branch(),
             source => Ok(Branch::named(source)),

@@ -3,10 +3,10 @@
 use super::{Done, Simulation};
 use crate::git::changes::{Selection, TreeEdit};
 use crate::git::options::Arguments;
-use crate::git::{Branch, Discard, Effect, Exit, Hazard, Head};
+use crate::git::{Branch, Discard, Effect, Exit, GitError, Hazard, Head};
 use crate::paths;
-use crate::shell::Word;
 use crate::shell::wrapper::{Inner, Wrapped};
+use crate::shell::{Gap, Word};
 
 impl Simulation<'_> {
     pub(super) fn commit(&mut self, args: &Arguments) -> Done {
@@ -40,7 +40,6 @@ impl Simulation<'_> {
             if let Some(Head::On(earlier)) = self.view.earlier_head(source.as_str())? {
                 source.clone_from(earlier.word());
             }
-            self.view.keep(source.as_str())?;
         }
         self.advance(&branch, &sources)
     }
@@ -78,8 +77,19 @@ impl Simulation<'_> {
         }
         let Some(branch) = self.view.head()?.branch() else { return Ok(()) };
         let mut bases = if bases.is_empty() { self.upstream_of(&branch)? } else { bases.to_vec() };
-        bases.extend(args.value("onto").cloned());
-        if args.has_any(&["root", "interactive", "force-rebase", "autosquash"]) {
+        if args.state("update-refs").map_or_else(|| self.view.config_flag("rebase.updaterefs"), Ok)? {
+            let base = bases.first().filter(|_| !args.has("root"));
+            let stacked = self.view.branches_within(&branch, base)?;
+            self.effects.extend(stacked.into_iter().map(|branch| Effect::Move { branch, source: None }));
+        }
+        let mut rewrites = args.has_any(&["root", "interactive", "force-rebase", "autosquash"]);
+        if let Some(onto) = args.value("onto") {
+            // The commits of the old base are left behind.
+            for base in std::mem::replace(&mut bases, vec![onto.clone()]) {
+                rewrites |= !self.view.is_sync(&branch, base.as_str())?;
+            }
+        }
+        if rewrites {
             self.effects.push(Effect::Move { branch, source: None });
             return Ok(());
         }
@@ -94,13 +104,15 @@ impl Simulation<'_> {
             self.view.edit(TreeEdit::Save { selection: Selection::whole(self.folder), untracked: false });
         }
         let has_mode = args.has_any(&modes);
-        let may_be_option = |word: &Word| word.known().is_none() && word.prefix().is_empty();
-        if args.has_unknown_option() || !has_mode && after.is_empty() && before.iter().any(may_be_option) {
+        if args.has_unknown_option() || !has_mode && after.is_empty() && before.iter().any(Word::may_be_option) {
             self.effects.push(Effect::Unknown(Hazard::HardReset));
         }
         let names_commit = match before.first() {
             Some(first) if first.known().is_none() => {
-                first.prefix().is_empty() || has_mode || self.view.remote_branch(first.as_str())?.is_some()
+                matches!(Gap::at_start(first.as_str()), Some(Gap::Anything | Gap::Commit))
+                    || has_mode
+                    || first.as_str().starts_with("HEAD")
+                    || self.view.remote_branch(first.as_str())?.is_some()
             }
             Some(first) => has_mode || args.separator.is_some() || self.view.is_revision(first.as_str())?,
             None => false,
@@ -141,7 +153,7 @@ impl Simulation<'_> {
     }
 
     /// The revision that `merge` and `rebase` use when they are given none.
-    fn upstream_of(&self, branch: &Branch) -> Result<Vec<Word>, crate::git::GitError> {
+    fn upstream_of(&self, branch: &Branch) -> Result<Vec<Word>, GitError> {
         let upstream = self.view.upstream(branch)?;
         let name = upstream.map(|upstream| {
             if upstream.remote.is_local() { upstream.branch.full() } else { upstream.remote.tracking(&upstream.branch) }

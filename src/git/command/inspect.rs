@@ -2,9 +2,9 @@
 
 use super::{Done, Simulation};
 use crate::git::options::Arguments;
-use crate::git::{Branch, Exit, Head, PlaceKind, Printed};
+use crate::git::{Branch, Exit, GitError, Head, Patch, PlaceKind, Printed, Reach};
 use crate::paths;
-use crate::shell::Word;
+use crate::shell::{Gap, Word};
 
 impl Simulation<'_> {
     pub(super) fn rev_parse(&mut self, args: &Arguments) -> Done {
@@ -33,7 +33,12 @@ impl Simulation<'_> {
                     self.print_line(&format!("{}/{}", found.remote.as_str(), found.branch.as_str()));
                 }
             }
-            [name] if args.has("verify") => self.exit = self.ref_test(name)?,
+            [name] if args.is_understood() && !args.has("symbolic-full-name") => {
+                self.print_unknown(Gap::Commit, args);
+                if args.has("verify") {
+                    self.exit = self.ref_test(name)?;
+                }
+            }
             _ => {}
         }
         Ok(())
@@ -57,10 +62,29 @@ impl Simulation<'_> {
             commits += 1;
         }
         let compares_commits = commits > 1 || before[..commits].iter().any(|word| word.as_str().contains(".."));
-        if !compares_commits && !args.has_any(&["name-only", "name-status", "stat", "no-index", "R"]) {
-            self.printed = Some(Printed::Patch(self.selection(args, &args.operands[commits..])));
+        if args.has("name-only") {
+            self.print_unknown(Gap::File, args);
+        } else if !compares_commits && !args.has_any(&["name-status", "stat", "no-index"]) {
+            let selection = self.selection(args, &args.operands[commits..]);
+            let reach =
+                if commits > 0 || args.has_any(&["cached", "staged"]) { Reach::Tracked } else { Reach::Unstaged };
+            self.printed = Some(Printed::Patch(Patch { selection, reach, is_reversed: args.has("R") }));
         }
         Ok(())
+    }
+
+    /// Commands that print nothing but commit ids, or nothing but file names.
+    pub(super) fn list(&mut self, subcommand: &str, args: &Arguments) {
+        let format = args.value("format").or(args.value("pretty"));
+        let prints_ids = match format.and_then(|format| format.as_str().rsplit(':').next()) {
+            Some(format) => matches!(format, "%H" | "%h"),
+            None => subcommand != "log" && !args.has("oneline"),
+        };
+        if subcommand == "ls-files" {
+            self.print_unknown(Gap::File, args);
+        } else if prints_ids {
+            self.print_unknown(Gap::Commit, args);
+        }
     }
 
     pub(super) fn show(&mut self, args: &Arguments) {
@@ -72,7 +96,7 @@ impl Simulation<'_> {
     }
 
     /// How a test for the existence of the ref `name` ends.
-    fn ref_test(&self, name: &Word) -> Result<Exit, crate::git::GitError> {
+    fn ref_test(&self, name: &Word) -> Result<Exit, GitError> {
         let Some(name) = name.known() else { return Ok(Exit::Either) };
         if self.view.has_ref(name)? || self.view.has_branch(&Branch::new(name))? {
             return Ok(Exit::Succeeds);

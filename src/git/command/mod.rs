@@ -9,6 +9,7 @@ mod push;
 mod setup;
 mod tree;
 mod upkeep;
+mod worktree;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -18,8 +19,8 @@ use super::changes::{Overwrite, Reach, Selection};
 use super::options::Arguments;
 use super::{Branch, Discard, Effect, Exit, GitError, Printed, Repositories, Skip, View, World};
 use crate::paths;
-use crate::shell::Word;
 use crate::shell::wrapper::Wrapped;
+use crate::shell::{Gap, Word};
 
 /// What the shell gives a git command.
 pub struct Surroundings<'a> {
@@ -30,6 +31,8 @@ pub struct Surroundings<'a> {
     pub variable: &'a dyn Fn(&str) -> Option<Word>,
     /// Whether a path exists, or the line has made it.
     pub exists: &'a dyn Fn(&Path) -> bool,
+    /// What the line has put in a file or a process substitution.
+    pub contents: &'a dyn Fn(&Path) -> Option<Printed>,
     pub stdin: Option<&'a Printed>,
     /// Whether a program that may have made anything has run.
     pub disturbed: bool,
@@ -41,6 +44,8 @@ pub(super) struct Simulation<'a> {
     pub view: View,
     pub effects: Vec<Effect>,
     pub exit: Exit,
+    /// Whether git may instead refuse, and change nothing.
+    pub may_refuse: bool,
     pub printed: Option<Printed>,
     pub nested: Vec<Wrapped>,
     folder: &'a Path,
@@ -51,7 +56,16 @@ type Done = Result<(), GitError>;
 
 impl<'a> Simulation<'a> {
     pub fn new(view: View, folder: &'a Path, around: &'a Surroundings<'a>) -> Self {
-        Self { view, effects: Vec::new(), exit: Exit::Either, printed: None, nested: Vec::new(), folder, around }
+        Self {
+            view,
+            effects: Vec::new(),
+            exit: Exit::Either,
+            may_refuse: false,
+            printed: None,
+            nested: Vec::new(),
+            folder,
+            around,
+        }
     }
 
     /// Plays out `subcommand`. `words` are its arguments as they were written.
@@ -89,7 +103,10 @@ impl<'a> Simulation<'a> {
             "show-ref" => self.show_ref(args)?,
             "diff" => self.diff(args)?,
             "show" | "cat-file" => self.show(args),
-            "add" | "stage" | "restore" | "clean" | "rm" | "checkout-index" | "read-tree" | "apply" => {
+            "merge-base" | "rev-list" | "log" | "commit-tree" | "ls-files" => self.list(subcommand, args),
+            "for-each-repo" => self.for_each_repository(words),
+            "apply" => self.apply(args),
+            "add" | "stage" | "restore" | "clean" | "rm" | "mv" | "checkout-index" | "read-tree" => {
                 self.change_files(subcommand, args);
             }
             _ => self.maintain(subcommand, args),
@@ -132,7 +149,7 @@ impl<'a> Simulation<'a> {
         for source in sources {
             if !self.view.is_sync(branch, source.as_str())? {
                 self.effects.push(Effect::Move { branch: branch.clone(), source: Some(source.clone()) });
-                break;
+                self.view.keep(source.as_str())?;
             }
         }
         Ok(())
@@ -163,6 +180,12 @@ impl<'a> Simulation<'a> {
 
     fn path(&self, word: &Word) -> PathBuf {
         paths::joined(self.folder, word.as_str())
+    }
+
+    /// Prints lines of which only the kind is known.
+    fn print_unknown(&mut self, gap: Gap, args: &Arguments) {
+        let origin = Word::joined(args.without(&[]), " ");
+        self.print_line(Word::unknown_as(gap, origin.as_str()).as_str());
     }
 
     fn print_line(&mut self, line: &str) {

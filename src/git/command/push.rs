@@ -33,7 +33,8 @@ impl Simulation<'_> {
             sets_upstream: args.has("set-upstream"),
             overwrites: args.has_any(&["force", "force-with-lease"]),
         };
-        if args.has("tags") && sending.overwrites {
+        // A lease that names no value lets no existing tag move.
+        if args.has("tags") && (args.has("force") || args.value("force-with-lease").is_some()) {
             self.effects.push(Effect::Rewrite(Rewrite::RemoteTag("*".into())));
         }
         if mirrors || args.has_any(&["all", "branches"]) {
@@ -76,7 +77,7 @@ impl Simulation<'_> {
 
     /// Whether an unknown word in the remote's place may be an option. Before a refspec it can only be the remote.
     fn may_be_option(&self, named: Option<&Word>, refspecs: &[Word]) -> Result<bool, GitError> {
-        if named.is_none_or(|named| named.known().is_some() || !named.prefix().is_empty()) {
+        if !named.is_some_and(Word::may_be_option) {
             return Ok(false);
         }
         refspecs.first().map_or(Ok(true), |next| Ok(self.view.remotes()?.contains(&Remote::new(next.clone()))))

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Done, Simulation, verb};
 use crate::git::options::Arguments;
-use crate::git::{Branch, Config, Effect, Exit, Head, Place, PlaceKind, Remote, Skip};
+use crate::git::{Branch, Config, Effect, Exit, Hazard, Head, Place, PlaceKind, Remote, Skip};
 use crate::paths;
 use crate::shell::Word;
 
@@ -46,6 +46,8 @@ impl Simulation<'_> {
             |path: &Word| matches!(path.as_str(), "" | "NUL" | "nul") || self.path(path).starts_with("/dev/null");
         if key == HOOKS_PATH && values.last().is_none_or(is_nowhere) {
             self.effects.push(Effect::SkipHooks(Skip::HooksPathRemoved));
+        } else if key == HOOKS_PATH && values.last().is_some_and(|path| path.could_be("/dev/null")) {
+            self.effects.push(Effect::Unknown(Hazard::NoHooks));
         }
         if args.has_any(&["global", "system"]) {
             Rc::make_mut(&mut self.view.world).global_config.insert(key, values);

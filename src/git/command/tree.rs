@@ -1,9 +1,12 @@
 //! Commands that stage, stash or overwrite uncommitted changes.
 
+use std::path::PathBuf;
+use std::slice;
+
 use super::{Done, Simulation, verb};
 use crate::git::changes::{Reach, Selection, TreeEdit};
 use crate::git::options::Arguments;
-use crate::git::{Branch, Discard, Effect, Head, Printed};
+use crate::git::{Branch, Discard, Effect, Hazard, Head, Printed, Repository};
 use crate::paths;
 use crate::shell::Word;
 use crate::shell::wrapper::{Inner, Wrapped};
@@ -21,14 +24,7 @@ impl Simulation<'_> {
             }
             "restore" if args.has("staged") && !args.has("worktree") => self.view.edit(TreeEdit::Unstage(selection)),
             "restore" if has_paths || args.has("patch") => {
-                let resolves = args.has_any(&["ours", "theirs", "merge", "conflict"]);
-                let reach = if resolves {
-                    Reach::UnstagedUnlessInConflict
-                } else if args.has("staged") {
-                    Reach::Tracked
-                } else {
-                    Reach::Unstaged
-                };
+                let reach = if args.has("staged") { Reach::Tracked } else { Reach::Unstaged };
                 self.restore_from(args.value("source"), selection, reach);
             }
             "clean" => self.effects.push(Effect::Discard(Discard::Clean)),
@@ -43,12 +39,26 @@ impl Simulation<'_> {
             "read-tree" if args.has("reset") && args.has("u") => {
                 self.overwrite(Selection::whole(self.folder), Reach::Tracked);
             }
-            "apply" if args.has("reverse") && !args.has_any(&["cached", "check", "stat", "numstat", "summary"]) => {
-                if let Some(Printed::Patch(patched)) = self.around.stdin {
-                    self.overwrite(patched.clone(), Reach::Tracked);
+            "mv" if args.has("force") => {
+                if let Some(target) = args.operands.last().filter(|target| self.path(target).is_file()) {
+                    self.overwrite(self.selection(args, slice::from_ref(target)), Reach::Everything);
                 }
             }
             _ => {}
+        }
+    }
+
+    /// A patch that is saved in a file loses nothing when it is undone, so only one from a pipe counts.
+    pub(super) fn apply(&mut self, args: &Arguments) {
+        let input = match args.operands.first().filter(|file| *file != "-") {
+            Some(file) => (self.around.contents)(&self.path(file)),
+            None => self.around.stdin.cloned(),
+        };
+        if let Some(Printed::Patch(patch)) = input
+            && patch.is_reversed != args.has("reverse")
+            && !args.has_any(&["cached", "check", "stat", "numstat", "summary"])
+        {
+            self.overwrite(patch.selection, patch.reach);
         }
     }
 
@@ -90,9 +100,19 @@ impl Simulation<'_> {
                 }
             }
             "drop" | "clear" => self.effects.push(Effect::DropStash),
+            verb if verb.starts_with(Word::is_gap) => self.effects.push(Effect::Unknown(Hazard::DropStash)),
             _ => {}
         }
         Ok(())
+    }
+
+    pub(super) fn for_each_repository(&mut self, words: &[Word]) {
+        let is_own = |word: &&Word| word.as_str().starts_with("--") || word.as_str().contains('.');
+        let command = ["git".into()].into_iter().chain(words.iter().skip_while(is_own).cloned()).collect();
+        self.nested.push(Wrapped {
+            folder: Some(Word::unknown("each repository")),
+            ..Wrapped::plain(Inner::Program(command))
+        });
     }
 
     pub(super) fn submodule(&mut self, args: &Arguments, words: &[Word]) -> Done {
@@ -100,8 +120,7 @@ impl Simulation<'_> {
         if !matches!(verb, "foreach" | "update" | "deinit") {
             return Ok(());
         }
-        let mut folders =
-            self.view.place.tree_on_disk().map_or(Ok(Vec::new()), super::super::repository::Repository::submodules)?;
+        let mut folders = self.view.place.tree_on_disk().map_or(Ok(Vec::new()), Repository::submodules)?;
         folders.retain(|folder| folder.join(".git").exists());
         if verb == "foreach" {
             let command = words
@@ -122,7 +141,7 @@ impl Simulation<'_> {
             });
             self.nested.extend(each);
         } else if args.has("force") {
-            let is_named = |folder: &std::path::PathBuf| {
+            let is_named = |folder: &PathBuf| {
                 named.is_empty()
                     || named
                         .iter()

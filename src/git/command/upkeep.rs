@@ -2,12 +2,13 @@
 
 use super::{Simulation, verb};
 use crate::git::options::Arguments;
-use crate::git::{Effect, Rewrite};
+use crate::git::{Effect, Hazard, Rewrite};
 use crate::shell::Word;
 
 impl Simulation<'_> {
     pub(super) fn maintain(&mut self, subcommand: &str, args: &Arguments) {
         let is_at_once = |expiry: &Word| matches!(expiry.as_str(), "now" | "all");
+        let may_be_at_once = |expiry: &Word| expiry.could_be("now");
         let expiry = args.value("prune").or(self.view.one_off("gc.pruneexpire")).filter(|_| !args.refuses("prune"));
         let expires_reflog = ["gc.reflogexpire", "gc.reflogexpireunreachable"]
             .iter()
@@ -19,6 +20,9 @@ impl Simulation<'_> {
             ("reflog", ("expire" | "delete" | "drop", _)) => Rewrite::Reflog,
             ("gc", _) if expires_reflog => Rewrite::Reflog,
             ("gc", _) if expiry.is_some_and(is_at_once) => Rewrite::Prune,
+            ("gc", _) if expiry.is_some_and(may_be_at_once) || args.operands.iter().any(Word::may_be_option) => {
+                return self.effects.push(Effect::Unknown(Hazard::Prune));
+            }
             ("prune", _) => Rewrite::Prune,
             (_, _) => return,
         };

@@ -97,6 +97,9 @@ impl Lowering<'_> {
                     ConditionalBinaryOp::Or => chain(Link::Or),
                     ConditionalBinaryOp::PatternEq | ConditionalBinaryOp::PatternEqShort => matches(),
                     ConditionalBinaryOp::PatternNe => matches().map(not),
+                    ConditionalBinaryOp::RegexMatch => {
+                        Ok(Node::Searches { subject: operand(&binary.left)?, pattern: operand(&binary.right)? })
+                    }
                     _ => self.undecided(self.text(expression.span())),
                 }
             }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use gitflow_hooks::policy::RuleId;
 use serde::Deserialize;
+use serde_json::json;
 use strum::IntoEnumIterator;
 
 use crate::support::{Answer, Decision, Sandbox, cases};
@@ -14,6 +15,17 @@ fn bad_replacement(sandbox: &Sandbox, cwd: &str, answer: &Answer) -> Option<Stri
     offered
         .find(|command| sandbox.ask(cwd, command).decision != Decision::Pass)
         .map(|command| format!("the replacement `{command}` does not pass"))
+}
+
+/// The answer to a call as spellings.txt writes it.
+fn answer_to(sandbox: &Sandbox, call: &str) -> Answer {
+    match call.split_once(' ') {
+        Some(("PS>", command)) => sandbox.ask_tool("project", "PowerShell", &json!({ "command": command })),
+        Some((tool, input)) if tool.starts_with("mcp__") => {
+            sandbox.ask_tool("project", tool, &serde_json::from_str(input).unwrap())
+        }
+        Some(_) | None => sandbox.ask("project", call),
+    }
 }
 
 #[test]
@@ -28,7 +40,7 @@ fn every_case_gets_its_label_and_a_replacement_that_passes() {
 fn every_spelling_gets_its_label_and_a_replacement_that_passes() {
     let base = Sandbox::with_repositories();
     let mut faults = Vec::new();
-    for section in include_str!("../../cases/spellings.txt").split("## ").skip(1) {
+    for section in include_str!("../../cases/spellings.txt").split("\n## ").skip(1) {
         let sandbox = base.fork();
         for line in section.lines().skip(1).filter(|line| !line.is_empty()) {
             if let Some(script) = line.strip_prefix("$ ") {
@@ -36,13 +48,15 @@ fn every_spelling_gets_its_label_and_a_replacement_that_passes() {
                 continue;
             }
             let (label, command) = line.split_once(" | ").unwrap();
-            let answer = sandbox.ask("project", &command.replace('⏎', "\n"));
+            let answer = answer_to(&sandbox, &command.replace('⏎', "\n"));
             let is_right = match label.split_once(' ') {
                 Some(("deny", rule)) => {
                     answer.decision == Decision::Deny && answer.reason.contains(&format!(" {rule} denies"))
                 }
                 Some(("ask", rule)) => answer.decision == Decision::Ask && answer.reason.contains(rule),
-                _ => label == "pass" && answer.decision == Decision::Pass,
+                Some(_) | None => {
+                    matches!((label, answer.decision), ("pass", Decision::Pass) | ("deny", Decision::Deny))
+                }
             };
             faults.extend((!is_right).then(|| format!("{line}\n    got {answer:?}")));
             faults.extend(bad_replacement(&sandbox, "project", &answer));
