@@ -9,7 +9,7 @@ use crate::shell::Word;
 
 const GRAMMAR: Grammar = Grammar(
     "repo|R= admin? delete-branch|d body|b= body-file|F= subject|t= author-email|A= match-head-commit= force? source? branch= \
-     remote= cleanup-tag? auto disable-auto detach",
+     remote= cleanup-tag? auto disable-auto detach checkout|c",
 );
 
 /// What `gh args…` changes on the forge. What it does to the local repository is recorded in `view`.
@@ -48,7 +48,7 @@ pub fn read(
         ["release", "delete", tag, ..] => return Ok(is_on(&args, "cleanup-tag").then(|| Change::Tag((*tag).into()))),
         ["pr", "checkout", ..] if args.has("detach") => view.check_out(Head::Detached)?,
         ["pr", "checkout", ..] | ["co", ..] => view.check_out_work_branch("gh pr checkout")?,
-        ["issue", "develop", ..] if args.spelled_out(&[]).iter().any(|word| word == "--checkout" || word == "-c") => {
+        ["issue", "develop", ..] if args.has("checkout") => {
             view.check_out_work_branch("gh issue develop")?;
         }
         ["repo", "clone", address, rest @ ..] => {

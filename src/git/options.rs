@@ -34,11 +34,14 @@ struct Given {
     value: Option<Word>,
     /// Its letter, if it was given by that.
     letter: Option<Definition>,
+    /// Which of the written words it is in.
+    at: usize,
 }
 
 /// A subcommand's arguments, sorted into options and operands.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Arguments {
+    written: Vec<Word>,
     options: Vec<Given>,
     /// Options that the grammar does not have.
     strangers: Vec<Word>,
@@ -84,10 +87,10 @@ impl Grammar {
     }
 
     pub fn parse(self, words: &[Word]) -> Arguments {
-        let mut parsed = Arguments::default();
+        let mut parsed = Arguments { written: words.to_vec(), ..Arguments::default() };
         let mut words = words.iter();
         while let Some(word) = words.next() {
-            let text = word.as_str();
+            let (text, at) = (word.as_str(), parsed.written.len() - words.len() - 1);
             if text == "--" || text == "--end-of-options" {
                 parsed.separator = (text == "--").then_some(parsed.operands.len());
                 parsed.operands.extend(words.by_ref().cloned());
@@ -100,7 +103,7 @@ impl Grammar {
                 };
                 let value =
                     attached.or_else(|| (found.arity == Arity::Required && !negated).then(|| words.next().cloned())?);
-                parsed.options.push(Given { name: found.name, negated, value, letter: None });
+                parsed.options.push(Given { name: found.name, negated, value, letter: None, at });
             } else if let Some(letters) = text.strip_prefix('-').filter(|letters| !letters.is_empty()) {
                 self.cluster(letters, &mut words, &mut parsed);
             } else {
@@ -111,8 +114,9 @@ impl Grammar {
     }
 
     fn cluster(self, letters: &str, words: &mut std::slice::Iter<'_, Word>, parsed: &mut Arguments) {
-        for (at, letter) in letters.char_indices() {
-            let (letter, rest) = letters[at..].split_at(letter.len_utf8());
+        let at = parsed.written.len() - words.len() - 1;
+        for (start, letter) in letters.char_indices() {
+            let (letter, rest) = letters[start..].split_at(letter.len_utf8());
             let Some(found) = self.definitions().find(|found| found.short == letter) else {
                 parsed.strangers.push(format!("-{letter}").into());
                 continue;
@@ -122,7 +126,7 @@ impl Grammar {
                 Arity::Required if rest.is_empty() => words.next().cloned(),
                 Arity::Required | Arity::Optional => Some(Word::from(rest)).filter(|_| !rest.is_empty()),
             };
-            parsed.options.push(Given { name: found.name, negated: found.negated, value, letter: Some(found) });
+            parsed.options.push(Given { name: found.name, negated: found.negated, value, letter: Some(found), at });
             if found.arity != Arity::Flag {
                 break;
             }
@@ -182,33 +186,39 @@ impl Arguments {
         self.strangers.iter().any(|word| word.known().is_none() && !word.prefix().contains('='))
     }
 
-    /// The same arguments with every option in its long form, less the options `dropped`.
+    /// The same arguments with every option in its long form and before the operands, less the options `dropped`.
     pub fn spelled_out(&self, dropped: &[&str]) -> Vec<Word> {
-        self.words(dropped, |given| given.name.len() == 1)
-    }
-
-    /// The same arguments much as they were written, less the options `dropped`.
-    pub fn without(&self, dropped: &[&str]) -> Vec<Word> {
-        self.words(dropped, |_| true)
-    }
-
-    fn words(&self, dropped: &[&str], keeps_letter: impl Fn(&Given) -> bool) -> Vec<Word> {
         let kept = self.options.iter().filter(|given| !dropped.contains(&given.name));
-        let options = kept.flat_map(|given| {
-            let (name, value) = (given.name, given.value.as_ref());
-            let (option, detached) = match (given.letter.filter(|_| keeps_letter(given)), value) {
-                (Some(found), Some(value)) if found.arity == Arity::Optional => {
-                    (format!("-{}{}", found.short, value.as_str()), None)
-                }
-                (Some(found), _) => (format!("-{}", found.short), value.cloned()),
-                (None, Some(value)) => (format!("--{name}={}", value.as_str()), None),
-                (None, None) => (format!("--{}{name}", if given.negated { "no-" } else { "" }), None),
-            };
-            [Some(Word::from(option)), detached]
-        });
         let (before, after) = self.split();
         let separator = self.separator.map(|_| Word::from("--"));
-        options.flatten().chain(self.strangers.iter().chain(before).chain(&separator).chain(after).cloned()).collect()
+        let others = self.strangers.iter().chain(before).chain(&separator).chain(after).cloned();
+        kept.flat_map(Given::spelled_out).chain(others).collect()
+    }
+
+    /// The arguments as they were written, less the options `dropped`, none of which takes a word of its own.
+    pub fn without(&self, dropped: &[&str]) -> Vec<Word> {
+        let mut words: Vec<Option<Word>> = self.written.iter().cloned().map(Some).collect();
+        for given in self.options.iter().filter(|given| dropped.contains(&given.name)) {
+            let cluster = words[given.at].take().zip(given.letter);
+            let rest = cluster.map(|(cluster, found)| cluster.as_str().replacen(found.short, "", 1));
+            words[given.at] = rest.filter(|rest| rest != "-").map(Word::from);
+        }
+        words.into_iter().flatten().collect()
+    }
+}
+
+impl Given {
+    /// Its long form, or its letter if it has no other.
+    fn spelled_out(&self) -> Vec<Word> {
+        let name = self.name;
+        match (self.letter.filter(|_| name.len() == 1), &self.value) {
+            (Some(found), Some(value)) if found.arity == Arity::Optional => {
+                vec![format!("-{name}{}", value.as_str()).into()]
+            }
+            (Some(_), value) => [format!("-{name}").into()].into_iter().chain(value.clone()).collect(),
+            (None, Some(value)) => vec![format!("--{name}={}", value.as_str()).into()],
+            (None, None) => vec![format!("--{}{name}", if self.negated { "no-" } else { "" }).into()],
+        }
     }
 }
 
@@ -228,5 +238,12 @@ mod tests {
         assert_eq!(spelled("-m -n -uno"), "--message=-n --untracked-files=no");
         assert_eq!(spelled("file --no-verif --force-w --force"), "--no-verify --force-with-lease --force file");
         assert_eq!(spelled("--no-ver --forc -- -n"), "--no-ver --forc -- -n");
+    }
+
+    #[test]
+    fn dropping_an_option_leaves_the_rest_as_it_was_written() {
+        let words = ["add", "-anmnote", "-10", "--no-verif", "--other", "value", "-n"].map(Word::from);
+        let kept = Grammar("all|a no-verify|n message|m=").parse(&words).without(&["verify"]);
+        assert_eq!(Word::joined(kept, " ").as_str(), "add -amnote -10 --other value");
     }
 }

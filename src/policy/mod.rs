@@ -11,6 +11,6 @@ pub mod team;
 
 pub use file::{PolicyError, PolicyFile, Project, REPOSITORY_FILE, VERGIL_FILE};
 pub use layers::{LayerError, Policy, Reason};
-pub use model::{Model, Naming};
+pub use model::{Model, Naming, SOME_ISSUE};
 pub use protected::{Likelihood, Protected, USUALLY_PROTECTED};
 pub use rule::{Level, Origin, RuleId};

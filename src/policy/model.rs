@@ -9,6 +9,9 @@ use super::RuleId;
 use crate::git::{Branch, Config};
 use crate::shell::Word;
 
+/// The issue number in a suggested name.
+pub const SOME_ISSUE: u32 = 123;
+
 /// A branching model: which branch names work may have.
 #[derive(
     Debug,
@@ -140,7 +143,7 @@ impl Naming {
         let slug: String = rest.chars().map(|c| if is_slug_char(c) { c } else { '-' }).collect();
         let slug = Some(slug.trim_matches(['-', '.'])).filter(|slug| !slug.is_empty()).unwrap_or("short-name");
         let plain = Branch::new(format!("{prefix}{slug}"));
-        if self.lacks_issue_number(&plain) { Branch::new(format!("{prefix}123-{slug}")) } else { plain }
+        if self.lacks_issue_number(&plain) { Branch::new(format!("{prefix}{SOME_ISSUE}-{slug}")) } else { plain }
     }
 }
 

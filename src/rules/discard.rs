@@ -26,7 +26,7 @@ impl Check<'_> {
             Discard::Clean => {
                 let remedy = self.remedy(
                     "List the files, then remove by name those that you made.",
-                    Self::reworded(operation, &["force"], &["--dry-run"]),
+                    Self::reworded(operation, &["force", "interactive", "dry-run"], &["--dry-run"]),
                 );
                 ("It deletes untracked files, of which git has no copy.".to_owned(), remedy)
             }

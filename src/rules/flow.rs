@@ -3,7 +3,7 @@
 use super::check::{Check, Checked, Remedy};
 use crate::git::{Branch, GitError, Operation, Repository};
 use crate::paths;
-use crate::policy::{Likelihood, Model, Naming, RuleId};
+use crate::policy::{Likelihood, Model, Naming, RuleId, SOME_ISSUE};
 use crate::shell::Word;
 use crate::trace::Door;
 
@@ -31,14 +31,28 @@ impl Check<'_> {
         let Some(naming) = self.governed.naming()? else { return Ok(()) };
         if let Some((rule, fact)) = self.misnamed(naming, &branch)? {
             if !self.view.is_empty()? {
-                let remedy =
-                    self.remedy("Rename the branch first.", ["branch", "-m", naming.suggest(Some(&branch)).as_str()]);
-                self.report(rule, fact, remedy);
+                self.report(rule, fact, self.better_name(naming, &branch)?);
             }
             return Ok(());
         }
         self.main_worktree(naming, &branch);
         Ok(())
+    }
+
+    /// How to get from the misnamed `branch` to one that may be committed on.
+    fn better_name(&self, naming: &Naming, branch: &Branch) -> Result<Remedy, GitError> {
+        let better = naming.suggest(Some(branch));
+        Ok(if self.view.remotes_with(branch)?.is_empty() {
+            self.remedy(
+                with_name(&better, "Rename the branch first."),
+                ["branch", "-m", branch.as_str(), better.as_str()],
+            )
+        } else {
+            self.remedy(
+                with_name(&better, "Start a branch from it first."),
+                ["switch", "--no-track", "-c", better.as_str()],
+            )
+        })
     }
 
     fn main_worktree(&mut self, naming: &Naming, branch: &Branch) {
@@ -51,10 +65,9 @@ impl Check<'_> {
         let folder = place.root.join(WORKTREES).join(name.replace('/', "-"));
         let shown = paths::word(folder.strip_prefix(&self.step.folder).unwrap_or(&folder));
         let remedy = self
-            .remedy("Move the branch and its changes to a work tree of its own, and commit there.", ["stash", "-u"])
+            .remedy("Stash the changes, leave the branch, and pop them in a work tree of its own.", ["stash", "-u"])
             .then(&self.git_line(["switch", "--detach"]))
-            .then(&self.git_line(["worktree", "add", shown.as_str(), branch.as_str()]))
-            .then(&self.git_line(["-C", shown.as_str(), "stash", "pop"]));
+            .then(&self.git_line(["worktree", "add", shown.as_str(), branch.as_str()]));
         let fact = format!("This is the main work tree, and work on {branch} belongs under {WORKTREES}/.");
         self.report(RuleId::MainWorktree, fact, remedy);
     }
@@ -67,13 +80,15 @@ impl Check<'_> {
         {
             let better = naming.suggest(Some(branch));
             let renamed = |word: Word| match word.as_str().strip_suffix(branch.as_str()) {
-                Some(option) if option.is_empty() || option.starts_with("--") => {
+                Some(option) if option.is_empty() || option.starts_with('-') => {
                     format!("{option}{}", better.as_str()).into()
                 }
                 Some(_) | None => word,
             };
-            let remedy =
-                self.remedy("Use a name that fits.", Self::reworded(operation, &[], &[]).into_iter().map(renamed));
+            let remedy = self.remedy(
+                with_name(&better, "Use a name that fits."),
+                Self::reworded(operation, &[], &[]).into_iter().map(renamed),
+            );
             self.report(rule, fact, remedy);
         }
         Ok(())
@@ -105,7 +120,7 @@ impl Check<'_> {
     pub fn start_branch(&self, advice: &str) -> Result<Remedy, GitError> {
         let name =
             self.governed.naming()?.map_or_else(|| Branch::new("feature/short-name"), |naming| naming.suggest(None));
-        Ok(self.remedy(advice, ["switch", "--no-track", "-c", name.as_str()]))
+        Ok(self.remedy(with_name(&name, advice), ["switch", "--no-track", "-c", name.as_str()]))
     }
 
     fn misnamed(&self, naming: &Naming, branch: &Branch) -> Result<Option<(RuleId, String)>, GitError> {
@@ -118,5 +133,14 @@ impl Check<'_> {
     pub fn starts_on_work_branch(&self) -> Result<bool, GitError> {
         let branch = self.view.place.tree_on_disk().map_or(Ok(None), Repository::head)?;
         Ok(matches!(branch, Some(branch) if self.standing(&branch)? == Likelihood::No))
+    }
+}
+
+/// `advice`, with a word of warning if the `suggested` name holds a made-up issue number.
+fn with_name(suggested: &Branch, advice: &str) -> String {
+    if suggested.as_str().contains(&format!("/{SOME_ISSUE}-")) {
+        format!("{advice} Put the issue's number in place of {SOME_ISSUE}.")
+    } else {
+        advice.to_owned()
     }
 }

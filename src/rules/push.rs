@@ -1,6 +1,6 @@
 //! `protected-push` and `force-push`.
 
-use super::check::{Check, Checked};
+use super::check::{Check, Checked, Remedy};
 use crate::git::{Forcing, Operation, Push, Route};
 use crate::policy::{Level, Likelihood, RuleId};
 use crate::shell::Word;
@@ -24,7 +24,7 @@ impl Check<'_> {
             Route::Upstream => "the upstream of this branch",
             Route::Matching => "since every branch that the remote also has is pushed",
             Route::Configured => "where this remote's `push` setting sends it",
-            Route::Every => "along with the other branches",
+            Route::Every => "a protected branch, along with the others",
         };
         let is_first = !deletes && self.view.is_new_remote(remote)?;
         let fact = match (deletes, is_first) {
@@ -32,7 +32,9 @@ impl Check<'_> {
             (false, true) => format!("It creates {target}, a protected branch, on a remote that has no branches yet."),
             (false, false) => format!("It goes to {target}, {reason}."),
         };
-        let remedy = if self.starts_on_work_branch()? {
+        let remedy = if *deletes {
+            Remedy::advice("Leave it in place. If it really must go, tell the user.")
+        } else if self.starts_on_work_branch()? {
             let remote = if is_named { remote.as_str() } else { "origin" };
             self.remedy(
                 "Push the work branch under its own name and open a pull request.",

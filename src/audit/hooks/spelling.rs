@@ -36,6 +36,7 @@ pub fn of_line(node: &Node) -> Option<String> {
         | Node::Case { .. }
         | Node::Function { .. }
         | Node::Matches { .. }
+        | Node::Searches { .. }
         | Node::Undecided(_)
         | Node::Unreadable(_) => None,
     }
