@@ -8,7 +8,9 @@ use crate::git::Branch;
 /// What the tool `name` changes, if it is one of a GitHub server's.
 pub fn read(name: &str, input: &Value) -> Option<Change> {
     let (server, tool) = name.strip_prefix("mcp__")?.rsplit_once("__")?;
-    let is_github = server.to_ascii_lowercase().contains("github") || server == "gh";
+    // A gateway serves GitHub's tools under its own name, and only their input tells.
+    let names_repository = input.get("owner").is_some() && input.get("repo").is_some();
+    let is_github = server.to_ascii_lowercase().contains("github") || server == "gh" || names_repository;
     if !is_github || ["get_", "list_", "search_"].iter().any(|verb| tool.starts_with(verb)) || tool.ends_with("_read") {
         return None;
     }

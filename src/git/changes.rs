@@ -124,12 +124,13 @@ impl Selection {
     }
 
     fn is_known(&self) -> bool {
-        self.paths.iter().all(|path| path.known().is_some())
+        self.paths.iter().all(|path| path.known().is_some() && !paths::has_gap(&self.folder))
     }
 
     /// Pathspecs that match all that this selection might.
     fn pathspecs(&self) -> impl Iterator<Item = OsString> {
         let widest = |path: &Word| match (path.known(), path.prefix()) {
+            _ if paths::has_gap(&self.folder) => ":/".to_owned(),
             (Some(known), _) => known.to_owned(),
             (None, "") => ":/".to_owned(),
             (None, _) => path.as_str().replace(Word::is_gap, "*"),
@@ -286,7 +287,8 @@ fn in_tree(disk: &Repository, selection: &Selection, command: &[&str]) -> Result
     let mut args: Vec<OsString> = vec!["--git-dir".into(), disk.git_dir().into(), "--work-tree".into(), root.into()];
     args.extend(command.iter().chain(&["--"]).map(OsString::from).chain(selection.pathspecs()));
     let folder = paths::resolved(&selection.folder);
-    match query_with(if folder.starts_with(root) { &folder } else { root }, disk.env(), &emptied, &args) {
+    let is_inside = folder.starts_with(root) && !paths::has_gap(&folder);
+    match query_with(if is_inside { &folder } else { root }, disk.env(), &emptied, &args) {
         // The command that we judge fails on such a pathspec too.
         Err(GitError::Failed { stderr, .. })
             if stderr.contains("outside repository") || stderr.contains("pathspec") =>

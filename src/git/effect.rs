@@ -158,6 +158,16 @@ pub enum Exit {
     Either,
 }
 
+/// What else is known of how a git command can fail.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Failure {
+    Ordinary,
+    /// It is taken to succeed, unless the line tests for its failure.
+    Rare,
+    /// It may also be refused before it changes anything.
+    Refusal,
+}
+
 impl Exit {
     /// How `a && b` ends.
     #[must_use]

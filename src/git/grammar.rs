@@ -160,7 +160,7 @@ const OPTIONS: &[(&str, &str)] = &[
     ("subtree", "prefix|P= message|m= branch|b= annotate= onto= squash rejoin quiet|q debug|d"),
     (
         "rev-parse",
-        "abbrev-ref? show-toplevel verify quiet|q symbolic-full-name git-dir absolute-git-dir git-common-dir short?",
+        "abbrev-ref? show-toplevel show-cdup verify quiet|q symbolic-full-name git-dir absolute-git-dir git-common-dir short?",
     ),
     ("show-ref", "verify quiet|q heads branches tags exists"),
 ];

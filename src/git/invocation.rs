@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::command::{Simulation, Surroundings};
-use super::{Config, Effect, Exit, GitError, Hazard, Operation, Place, Printed, View, World, grammar};
+use super::{Config, Effect, Exit, Failure, GitError, Hazard, Operation, Place, Printed, View, World, grammar};
 use crate::limits::Limit;
 use crate::paths;
 use crate::shell::Word;
@@ -21,8 +21,7 @@ pub struct Reading {
     /// The world afterwards.
     pub world: Rc<World>,
     pub exit: Exit,
-    /// Whether git may instead refuse, and change nothing.
-    pub may_refuse: bool,
+    pub failure: Failure,
     pub printed: Option<Printed>,
     /// What git itself runs.
     pub nested: Vec<Wrapped>,
@@ -72,13 +71,13 @@ pub fn read(args: &[Word], around: &Surroundings<'_>) -> Result<Reading, GitErro
     } else if nested.is_empty() && !arguments.asks_for_help() {
         simulation.run(subcommand.as_str(), &arguments, rest)?;
     }
-    let Simulation { view: after, effects, exit, may_refuse, printed, nested: started, .. } = simulation;
+    let Simulation { view: after, effects, exit, failure, printed, nested: started, .. } = simulation;
     nested.extend(started);
     for inner in &mut nested {
         globals.pass_on(inner);
     }
     let operation = Operation { view, subcommand, arguments, effects };
-    Ok(Reading { folder: globals.folder, words, operation, world: after.world, exit, may_refuse, printed, nested })
+    Ok(Reading { folder: globals.folder, words, operation, world: after.world, exit, failure, printed, nested })
 }
 
 impl Globals {

@@ -23,7 +23,9 @@ pub use changes::{Loss, Overwrite, Patch, Reach, Selection};
 pub use command::{Surroundings, clone_folder};
 pub use config::Config;
 pub use conventional::{CommitRequest, MessageError};
-pub use effect::{Deletion, Discard, Effect, Exit, Forcing, Hazard, Operation, Printed, Push, Rewrite, Route, Skip};
+pub use effect::{
+    Deletion, Discard, Effect, Exit, Failure, Forcing, Hazard, Operation, Printed, Push, Rewrite, Route, Skip,
+};
 pub use error::GitError;
 pub use invocation::{Reading, read};
 pub use name::{Branch, Remote, glob_matches};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::{Config, GitError, Repository};
+use super::{Config, GitError, Repository, World};
 use crate::environment::Environment;
 use crate::paths;
 
@@ -83,6 +83,20 @@ impl Repositories {
         let found = Repository::discover(folder, &self.env)?.map(|found| self.shared(found));
         self.by_folder.borrow_mut().insert(folder.to_owned(), found.clone());
         Ok(found)
+    }
+
+    /// The repository around a partly unknown `folder` such as `packages/$name`, if no other can be meant.
+    pub(super) fn surely_around(&self, folder: &Path, world: &World) -> Result<Option<Rc<Repository>>, GitError> {
+        let folder = paths::normalized(folder);
+        let known = paths::resolved(folder.ancestors().find(|above| !paths::has_gap(above)).unwrap_or(&folder));
+        let Some(repository) = self.around(&known)?.filter(|found| found.root() != known) else { return Ok(None) };
+        let Ok(mut entries) = known.read_dir() else { return Ok(None) };
+        let mut others = repository.submodules()?;
+        others.extend(repository.work_trees()?.into_iter().map(|(root, _)| root));
+        let has_other =
+            others.iter().map(PathBuf::as_path).chain(world.made_folders()).any(|root| root.starts_with(&known))
+                || entries.any(|entry| entry.is_ok_and(|entry| entry.path().join(".git").exists()));
+        Ok((!has_other).then_some(repository))
     }
 
     /// The repository with this git folder.

@@ -30,7 +30,7 @@ impl View {
     /// The work tree around `folder`.
     pub fn around(folder: &Path, world: &Rc<World>, repositories: &Rc<Repositories>) -> Result<Self, GitError> {
         let is_known = !paths::has_gap(folder);
-        let disk = if is_known { repositories.around(folder)? } else { None };
+        let disk = if is_known { repositories.around(folder)? } else { repositories.surely_around(folder, world)? };
         let mut made = None;
         if !world.made.is_empty() {
             let folder = paths::resolved(folder);

@@ -43,10 +43,10 @@ impl Check<'_> {
     fn better_name(&self, naming: &Naming, branch: &Branch) -> Result<Remedy, GitError> {
         let better = naming.suggest(Some(branch));
         Ok(if self.view.remotes_with(branch)?.is_empty() {
-            self.remedy(
-                with_name(&better, "Rename the branch first."),
-                ["branch", "-m", branch.as_str(), better.as_str()],
-            )
+            // A refused line has not switched, so only the branch that the call starts on can go unnamed.
+            let old = (self.starting_branch()?.as_ref() != Some(branch)).then_some(branch.as_str());
+            let words = ["branch", "-m"].into_iter().chain(old).chain([better.as_str()]);
+            self.remedy(with_name(&better, "Rename the branch first."), words)
         } else {
             self.remedy(
                 with_name(&better, "Start a branch from it first."),
@@ -131,8 +131,11 @@ impl Check<'_> {
 
     /// Whether the call starts on a work branch, which is where a refusal leaves the agent.
     pub fn starts_on_work_branch(&self) -> Result<bool, GitError> {
-        let branch = self.view.place.tree_on_disk().map_or(Ok(None), Repository::head)?;
-        Ok(matches!(branch, Some(branch) if self.standing(&branch)? == Likelihood::No))
+        Ok(matches!(self.starting_branch()?, Some(branch) if self.standing(&branch)? == Likelihood::No))
+    }
+
+    fn starting_branch(&self) -> Result<Option<Branch>, GitError> {
+        self.view.place.tree_on_disk().map_or(Ok(None), Repository::head)
     }
 }
 

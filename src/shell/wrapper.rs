@@ -117,10 +117,9 @@ fn subcommand_syntax(name: &str, verb: &str) -> Option<Syntax> {
             valued("-e --env -f --env-file -p --project -c --config --node")
         }
         ("fnm", "exec") => valued("--using"),
-        ("rtk", "proxy") => PLAIN,
         ("conda" | "mamba" | "micromamba", "run") => Syntax { folder: "--cwd", ..valued("-n -p --name --prefix") },
         ("npm", "exec" | "x") | ("pnpm" | "yarn" | "lerna", "exec" | "dlx") | ("bun", "x") => NPX,
-        ("bundle" | "rbenv" | "pyenv" | "asdf", "exec") => PLAIN,
+        ("bundle" | "rbenv" | "pyenv" | "asdf", "exec") | ("rtk", "proxy") => PLAIN,
         ("direnv" | "aws-vault", "exec") => Syntax { operands: 1, ..PLAIN },
         ("mise", "exec" | "x") => Syntax { operands: usize::MAX, script: "-c --command", ..PLAIN },
         (_, _) => return None,

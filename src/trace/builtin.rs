@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::Command;
-use super::control::forget_computed;
 use super::output::printf;
 use super::state::{Flow, Jump, State, Variable};
 use super::tracer::{Context, Disturbance, Traced, Tracer};
@@ -19,6 +18,9 @@ impl Tracer {
         let status = count.map_or(Exit::Either, |status| (status == 0).into());
         let jump = |jump| Ok(Some(Flow::jumping(jump, state.clone())));
         let exit = match command.program.as_str() {
+            // With nothing to leave, these only complain.
+            "break" | "continue" if !context.is_in_loop => Exit::Succeeds,
+            "return" if !context.can_return => Exit::Fails,
             "break" => return jump(Jump::Break(count.unwrap_or(1))),
             "continue" => return jump(Jump::Continue(count.unwrap_or(1))),
             "return" => return jump(Jump::Return(status)),
@@ -70,7 +72,7 @@ impl Tracer {
             self.disturb(Disturbance::Anything);
             return Ok(Flow::of(state.clone(), Exit::Either));
         };
-        let mut flow = self.source(text.as_str(), state.clone(), context)?;
+        let mut flow = self.source(text.as_str(), state.clone(), &Context { can_return: true, ..context.clone() })?;
         flow.land(|jump| if let Jump::Return(exit) = jump { Some(exit) } else { None });
         Ok(flow)
     }
@@ -114,9 +116,12 @@ impl Tracer {
 
 /// The builtins that only set variables.
 fn set_variables(name: &str, args: &[Word], state: &mut State) -> Option<Exit> {
-    let has = |letter| args.iter().any(|arg| arg.as_str().starts_with('-') && arg.as_str().contains(letter));
+    let has = |letter| has_option(args, letter);
     let operands = args.iter().filter(|arg| !arg.as_str().starts_with(['-', '+']));
     match name {
+        "export" | "declare" | "typeset" if has('f') => {
+            state.shell_mut().exported_functions.extend(operands.map(|name| name.as_str().to_owned()));
+        }
         "export" | "declare" | "typeset" | "local" | "readonly" => {
             for operand in operands {
                 let (variable, value) =
@@ -124,11 +129,16 @@ fn set_variables(name: &str, args: &[Word], state: &mut State) -> Option<Exit> {
                 declare(name, args, variable, value.map(|value| vec![value]), state);
             }
         }
-        "unset" if has('f') => operands.for_each(|name| drop(state.shell_mut().functions.remove(name.as_str()))),
-        "unset" => operands.for_each(|name| {
-            drop(state.shell_mut().variables.insert(name.as_str().to_owned(), Variable::default()));
-        }),
-        "let" => args.iter().for_each(|sum| forget_computed(sum.as_str(), state)),
+        "unset" => {
+            let shell = state.shell_mut();
+            for name in operands.map(Word::as_str) {
+                if has('f') || !has('v') && !shell.variables.contains_key(name) {
+                    shell.functions.remove(name);
+                }
+                shell.variables.extend((!has('f')).then(|| (name.to_owned(), Variable::default())));
+            }
+        }
+        "let" => args.iter().for_each(|sum| state.forget_computed(sum.as_str())),
         "mapfile" | "readarray" | "getopts" => {
             operands.for_each(|name| state.forget(name.as_str()));
             return Some(Exit::Either);
@@ -142,16 +152,20 @@ fn set_variables(name: &str, args: &[Word], state: &mut State) -> Option<Exit> {
     Some(Exit::Succeeds)
 }
 
+fn has_option(args: &[Word], letter: char) -> bool {
+    args.iter().any(|arg| arg.as_str().starts_with('-') && arg.as_str().contains(letter))
+}
+
 /// Declares one variable as `builtin`, given `args`, does.
 pub(super) fn declare(builtin: &str, args: &[Word], name: &str, values: Option<Vec<Word>>, state: &mut State) {
-    let has = |letter| args.iter().any(|arg| arg.as_str().starts_with('-') && arg.as_str().contains(letter));
+    let has = |letter| has_option(args, letter);
     if builtin == "local" {
         let shell = state.shell_mut();
         shell.hidden.push((name.to_owned(), shell.variables.insert(name.to_owned(), Variable::default())));
     }
     match values {
-        // A name reference or an integer stands for something else than its text.
-        Some(_) if builtin != "export" && (has('n') || has('i') || has('A')) => state.forget(name),
+        // A name reference, an integer, a map or a change of case makes it something else than its text.
+        Some(_) if builtin != "export" && "niAlu".chars().any(has) => state.forget(name),
         Some(values) => state.assign(name, values),
         None => {}
     }

@@ -6,7 +6,7 @@ use super::state::{Flow, Jump, State, coarsened, merged};
 use super::tracer::{Context, Traced, Tracer};
 use super::{Action, Unreadable};
 use crate::git::{Exit, grammar};
-use crate::shell::{self, CaseArm, Link, Node, Part, Template, Word};
+use crate::shell::{self, CaseArm, Link, Node, Template};
 
 /// How often a loop is walked when the number of rounds cannot be known.
 const ROUNDS: usize = 3;
@@ -89,9 +89,6 @@ impl Tracer {
             }
             Node::Undecided(template) => {
                 self.text(template, &mut state, context)?;
-                if let [Part::Opaque { source, .. }] = template.0.as_slice() {
-                    forget_computed(source, &mut state);
-                }
                 Flow::of(state, Exit::Either)
             }
             Node::Background(inner) => {
@@ -213,7 +210,7 @@ impl Tracer {
 
     /// Runs a loop's body once. What leaves the loop goes to `done`.
     fn round(&mut self, body: &Node, states: Vec<State>, context: &Context, done: &mut Flow) -> Traced {
-        let mut flow = self.run(body, states, context)?;
+        let mut flow = self.run(body, states, &Context { is_in_loop: true, ..context.clone() })?;
         for (jump, state) in std::mem::take(&mut flow.jumps) {
             match jump {
                 Jump::Continue(0 | 1) => flow.succeeded.push(state),
@@ -245,20 +242,6 @@ impl Tracer {
         flow.succeeded.extend(is_open.then_some(state));
         Ok(flow)
     }
-}
-
-/// Forgets the variables that arithmetic `source` may assign.
-pub(super) fn forget_computed(source: &str, state: &mut State) {
-    let is_sum = !source.contains('[') && source.contains(['=', '+', '-']) && !source.starts_with('-');
-    for name in source.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|_| is_sum) {
-        if state.shell.variables.get(name).is_some_and(|variable| variable.values.iter().all(is_number)) {
-            state.forget(name);
-        }
-    }
-}
-
-fn is_number(word: &Word) -> bool {
-    word.as_str().bytes().all(|byte| byte.is_ascii_digit() || byte == b'-')
 }
 
 /// The guarded command that unparsed `source` seems to hold, such as `git push`.

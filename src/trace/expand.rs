@@ -162,6 +162,7 @@ impl Tracer {
                 }
                 Part::Opaque { inner, source } => {
                     self.text(inner, state, context)?;
+                    state.forget_computed(source);
                     fields.push(Word::unknown(source).as_str(), true);
                 }
             }

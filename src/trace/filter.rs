@@ -41,7 +41,10 @@ pub fn search(pattern: &str, text: &str) -> Option<bool> {
 }
 
 fn compiled(pattern: &str) -> Option<Regex> {
-    (pattern.len() <= LONGEST && !pattern.contains('\n')).then(|| Regex::new(pattern).ok())?
+    // Only escaped punctuation outside brackets means the same in every dialect.
+    let is_special = |after: &str| after.starts_with(|c: char| c.is_alphanumeric() || "<>".contains(c));
+    let is_dialect = pattern.split('\\').skip(1).any(|after| is_special(after) || pattern.contains('['));
+    (pattern.len() <= LONGEST && !pattern.contains('\n') && !is_dialect).then(|| Regex::new(pattern).ok())?
 }
 
 /// The extended form of `pattern`. In a basic one, these operators need a backslash and stand for themselves without.

@@ -1,10 +1,9 @@
 //! Simple commands: functions, programs, and the programs that those start.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::builtin::declare;
-use super::state::{Flow, Jump, Shell, State, merged};
+use super::state::{Flow, Jump, State, merged};
 use super::tracer::{Context, Disturbance, Traced, Tracer};
 use super::{Action, Command, files, filter};
 use crate::git::{Exit, Printed};
@@ -89,7 +88,8 @@ impl Tracer {
         let shell = state.shell_mut();
         let (arguments, hidden) = (shell.arguments.replace(words[1..].to_vec()), std::mem::take(&mut shell.hidden));
         self.calls.push(name.to_owned());
-        let mut flow = self.run(body, vec![state], &context.deeper()?)?;
+        let mut flow =
+            self.run(body, vec![state], &Context { is_in_loop: false, can_return: true, ..context.deeper()? })?;
         self.calls.pop();
         flow.land(|jump| if let Jump::Return(exit) = jump { Some(exit) } else { None });
         for state in flow.states_mut() {
@@ -216,16 +216,16 @@ impl Tracer {
             ),
             Inner::ScriptFile(_, arguments) => (context.stdin_text(), arguments.as_slice(), None),
         };
-        let exported = state.shell.variables.iter().filter(|(_, variable)| variable.exported);
-        let variables: BTreeMap<_, _> = exported.map(|(name, variable)| (name.clone(), variable.clone())).collect();
-        // Functions are kept, since `export -f` may have passed them on.
-        let functions = state.shell.functions.clone();
-        state.shell = Rc::new(Shell { variables, functions, arguments: Some(arguments.to_vec()), ..Shell::default() });
+        state.shell = Rc::new(state.shell.child(arguments));
         if let Inner::Script(_, arguments) = inner {
             state.assign("0", arguments.first().cloned().into_iter().collect());
         }
         let source = source.unwrap_or_else(|| Word::unknown("a script"));
-        self.source(source.as_str(), state, &Context { stdin, is_tested: false, ..context.clone() })
+        self.source(
+            source.as_str(),
+            state,
+            &Context { stdin, is_tested: false, is_in_loop: false, can_return: false, ..context.clone() },
+        )
     }
 
     fn for_items(&mut self, words: &[Word], marker: Option<&str>, state: State, context: &Context) -> Traced {

@@ -1,6 +1,6 @@
 //! What carries along one path through a command line.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -37,6 +37,8 @@ pub struct Shell {
     /// `$1` and on, if they are known.
     pub arguments: Option<Vec<Word>>,
     pub functions: BTreeMap<String, Rc<Node>>,
+    /// The functions that `export -f` passes on to other shells.
+    pub exported_functions: BTreeSet<String>,
     /// What the running function's `local` variables hide.
     pub hidden: Vec<(String, Option<Variable>)>,
     pub pushed_folders: Vec<Rc<Path>>,
@@ -50,6 +52,22 @@ pub struct Variable {
     /// One word, an array's, or none for a variable that is known to be unset.
     pub values: Vec<Word>,
     pub exported: bool,
+}
+
+impl Shell {
+    /// What a shell that this one starts has of it.
+    pub fn child(&self, arguments: &[Word]) -> Self {
+        let mut child = Self {
+            variables: self.variables.clone(),
+            functions: self.functions.clone(),
+            exported_functions: self.exported_functions.clone(),
+            arguments: Some(arguments.to_vec()),
+            ..Self::default()
+        };
+        child.variables.retain(|_, variable| variable.exported);
+        child.functions.retain(|name, _| self.exports_all || self.exported_functions.contains(name));
+        child
+    }
 }
 
 impl State {
@@ -93,6 +111,17 @@ impl State {
 
     pub fn forget(&mut self, name: &str) {
         self.assign(name, vec![Word::unknown(name)]);
+    }
+
+    /// Forgets the numbers that the arithmetic `source` may assign to.
+    pub fn forget_computed(&mut self, source: &str) {
+        let is_sum = !source.contains('[') && source.contains(['=', '+', '-']) && !source.starts_with(['-', '$']);
+        let is_number = |word: &Word| word.as_str().bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+        for name in source.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|_| is_sum) {
+            if self.shell.variables.get(name).is_some_and(|variable| variable.values.iter().all(is_number)) {
+                self.forget(name);
+            }
+        }
     }
 
     /// The value that a program would find in its environment, if the line has set one.
@@ -141,22 +170,20 @@ impl State {
         if self.shell != other.shell {
             let shell = self.shell_mut();
             for (name, theirs) in &other.shell.variables {
-                let ours = shell.variables.entry(name.clone()).or_insert_with(|| theirs.clone());
-                if ours != theirs {
-                    *ours = Variable { values: vec![Word::unknown(name)], exported: ours.exported || theirs.exported };
+                let ours = shell.variables.get(name);
+                if ours != Some(theirs) {
+                    let exported = theirs.exported || ours.is_some_and(|ours| ours.exported);
+                    shell.variables.insert(name.clone(), Variable { values: vec![Word::unknown(name)], exported });
                 }
             }
-            for name in shell
-                .variables
-                .keys()
-                .filter(|name| !other.shell.variables.contains_key(*name))
-                .cloned()
-                .collect::<Vec<_>>()
-            {
-                shell.variables.entry(name.clone()).or_default().values = vec![Word::unknown(&name)];
+            for (name, ours) in &mut shell.variables {
+                if !other.shell.variables.contains_key(name) {
+                    ours.values = vec![Word::unknown(name)];
+                }
             }
             shell.arguments = shell.arguments.take().filter(|ours| Some(ours) == other.shell.arguments.as_ref());
             shell.functions.extend(other.shell.functions.clone());
+            shell.exported_functions.extend(other.shell.exported_functions.clone());
             shell.stops_on_error &= other.shell.stops_on_error;
             shell.pipefail &= other.shell.pipefail;
         }

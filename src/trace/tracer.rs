@@ -51,12 +51,16 @@ pub(super) enum Disturbance {
 
 /// What a command gets from those around it.
 #[derive(Debug, Clone)]
+#[expect(clippy::struct_excessive_bools, reason = "each is set by a different construct")]
 pub(super) struct Context {
     pub stdin: Option<Rc<Printed>>,
     /// Whether somebody reads its output.
     pub is_read: bool,
     /// Whether its status is tested, so that `set -e` lets it fail.
     pub is_tested: bool,
+    pub is_in_loop: bool,
+    /// Whether it is in a function or a sourced file.
+    pub can_return: bool,
     pub depth: usize,
     pub door: Door,
     /// The simple command that is running.
@@ -65,7 +69,16 @@ pub(super) struct Context {
 
 impl Context {
     pub fn top(source: Rc<str>, door: Door) -> Self {
-        Self { stdin: None, is_read: false, is_tested: false, depth: 0, door, source }
+        Self {
+            stdin: None,
+            is_read: false,
+            is_tested: false,
+            is_in_loop: false,
+            can_return: false,
+            depth: 0,
+            door,
+            source,
+        }
     }
 
     pub fn deeper(&self) -> Result<Self, Exceeded> {

@@ -6,7 +6,7 @@ use super::state::{Flow, State};
 use super::tracer::{Context, Disturbance, Traced, Tracer};
 use super::{Action, Command, Door, ForgeAction, GitAction};
 use crate::environment::PROGRAM;
-use crate::git::{self, Exit, Operation, Printed, Reach, Remote, Selection, Surroundings, View, grammar};
+use crate::git::{self, Exit, Failure, Operation, Printed, Reach, Remote, Selection, Surroundings, View, grammar};
 use crate::shell::Word;
 use crate::{forge, paths};
 
@@ -90,7 +90,11 @@ impl Tracer {
         } else {
             self.run_wrapped(&reading.nested, &after, context)?
         };
-        flow.failed.extend(reading.may_refuse.then(|| state.clone()));
+        match reading.failure {
+            Failure::Ordinary => {}
+            Failure::Rare => flow.failed.iter_mut().for_each(|state| state.is_doubtful = true),
+            Failure::Refusal => flow.failed.push(state.clone()),
+        }
         flow.prove(&steps, &context.source);
         Ok(flow)
     }
@@ -159,7 +163,7 @@ impl Tracer {
                 let folder =
                     if file.starts_with(&state.folder) { &state.folder } else { file.parent().unwrap_or(&file) };
                 let paths = vec![paths::word(file.strip_prefix(folder).unwrap_or(&file))];
-                let view = View::around(&file, &state.world, &self.repositories)?;
+                let view = View::around(file.parent().unwrap_or(&file), &state.world, &self.repositories)?;
                 self.revert(view, Selection { folder: folder.to_owned(), paths }, Reach::Tracked, state, context);
                 Ok(())
             }

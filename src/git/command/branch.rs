@@ -128,7 +128,12 @@ impl Simulation<'_> {
             name => name.strip_prefix("refs/heads/").map(Branch::new),
         };
         match (branch, value) {
-            (Some(branch), Some(value)) => self.advance(&branch, &[value.into()])?,
+            (Some(branch), Some(value)) => {
+                self.advance(&branch, &[value.into()])?;
+                if branch.word().known().is_some() {
+                    self.view.set_ref(branch.full(), true);
+                }
+            }
             (Some(branch), None) => self.delete_branch(branch, Deletion::Forced),
             (None, _) => {}
         }

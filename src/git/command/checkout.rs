@@ -6,7 +6,7 @@ use super::{Done, Simulation};
 use crate::git::changes::{Reach, Selection};
 use crate::git::options::Arguments;
 use crate::git::view::Upstream;
-use crate::git::{Branch, Config, Effect, GitError, Head, Remote};
+use crate::git::{Branch, Config, Effect, Failure, GitError, Head, Remote};
 use crate::shell::{Gap, Word};
 
 /// How a branch comes to be.
@@ -106,8 +106,9 @@ impl Simulation<'_> {
             self.view.set_upstream(&branch, upstream.as_ref());
         }
         self.view.keep(start)?;
+        let is_born = start != "HEAD" || self.view.place.disk.is_none() || !self.view.is_empty()?;
         // A name that cannot be known is taken for a new branch only where git insists on that.
-        if how == Creation::New || name.known().is_some() {
+        if name.known().map_or(how == Creation::New, |_| is_born) {
             self.view.set_ref(branch.full(), true);
         }
         Ok(Some(branch))
@@ -115,6 +116,7 @@ impl Simulation<'_> {
 
     fn may_be_revision(&self, name: &str) -> Result<bool, GitError> {
         let is_unsure = name == "-"
+            || name.starts_with(":/")
             || name.contains(Word::is_gap)
             || self.around.disturbed
             || self.view.may_have_more_refs()
@@ -208,7 +210,9 @@ impl Simulation<'_> {
             return self.view.head().map(Some);
         }
         if self.view.has_branch(&branch)? {
-            self.may_refuse = !args.has("ignore-other-worktrees") && self.is_checked_out_elsewhere(&branch)?;
+            if !args.has("ignore-other-worktrees") && self.is_checked_out_elsewhere(&branch)? {
+                self.failure = Failure::Refusal;
+            }
             return Ok(Some(Head::On(branch)));
         }
         if self.view.is_revision(name)? || self.view.remote_branch(name)?.is_some() {

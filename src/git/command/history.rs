@@ -137,6 +137,11 @@ impl Simulation<'_> {
                 self.nested.push(Wrapped { reports_status: false, ..Wrapped::plain(Inner::Program(command.to_vec())) });
             }
             Some(("start", _)) if args.split().0.len() > 2 => self.view.check_out(Head::Detached)?,
+            Some(("reset", [target])) => {
+                if let Some(head) = self.existing_head(args, target, true)? {
+                    self.view.check_out(head)?;
+                }
+            }
             Some(("reset", [])) => {
                 let started = self.view.state_file("BISECT_START")?.map(|name| Head::On(Branch::new(name)));
                 let is_detached = self.view.head()? == Head::Detached;

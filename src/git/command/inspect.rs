@@ -13,6 +13,11 @@ impl Simulation<'_> {
                 self.print_line(paths::word(&self.view.place.root).as_str());
                 self.exit = Exit::Succeeds;
             }
+            [] if args.has("show-cdup") && !paths::has_gap(self.folder) => {
+                if let Ok(below) = paths::resolved(self.folder).strip_prefix(&self.view.place.root) {
+                    self.print_line(&"../".repeat(below.components().count()));
+                }
+            }
             [] if args.has_any(&["git-dir", "absolute-git-dir", "git-common-dir"]) => {
                 if let Some(disk) = self.view.place.tree_on_disk() {
                     let folder =

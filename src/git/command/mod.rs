@@ -17,7 +17,7 @@ use std::rc::Rc;
 pub use self::setup::clone_folder;
 use super::changes::{Overwrite, Reach, Selection};
 use super::options::Arguments;
-use super::{Branch, Discard, Effect, Exit, GitError, Printed, Repositories, Skip, View, World};
+use super::{Branch, Discard, Effect, Exit, Failure, GitError, Printed, Repositories, Skip, View, World};
 use crate::paths;
 use crate::shell::wrapper::Wrapped;
 use crate::shell::{Gap, Word};
@@ -44,8 +44,7 @@ pub(super) struct Simulation<'a> {
     pub view: View,
     pub effects: Vec<Effect>,
     pub exit: Exit,
-    /// Whether git may instead refuse, and change nothing.
-    pub may_refuse: bool,
+    pub failure: Failure,
     pub printed: Option<Printed>,
     pub nested: Vec<Wrapped>,
     folder: &'a Path,
@@ -60,7 +59,7 @@ impl<'a> Simulation<'a> {
             view,
             effects: Vec::new(),
             exit: Exit::Either,
-            may_refuse: false,
+            failure: Failure::Ordinary,
             printed: None,
             nested: Vec::new(),
             folder,

@@ -71,6 +71,11 @@ impl Simulation<'_> {
                 Ok(())
             }
             ("add" | "merge" | "pull", _) => self.add_commits(),
+            ("split", _) => {
+                let branch = args.value("branch").cloned().map(Branch::new);
+                self.effects.extend(branch.map(|branch| Effect::Move { branch, source: None }));
+                if args.has("rejoin") { self.add_commits() } else { Ok(()) }
+            }
             (_, _) => Ok(()),
         }
     }

@@ -6,7 +6,7 @@ use std::slice;
 use super::{Done, Simulation, verb};
 use crate::git::changes::{Reach, Selection, TreeEdit};
 use crate::git::options::Arguments;
-use crate::git::{Branch, Discard, Effect, Hazard, Head, Printed, Repository};
+use crate::git::{Branch, Discard, Effect, Failure, Hazard, Head, Printed, Repository};
 use crate::paths;
 use crate::shell::Word;
 use crate::shell::wrapper::{Inner, Wrapped};
@@ -81,6 +81,7 @@ impl Simulation<'_> {
             "" | "push" | "save" if !args.has("patch") => {
                 let selection = self.selection(args, if verb == "save" { &[] } else { rest });
                 let untracked = args.has_any(&["include-untracked", "all"]);
+                self.failure = Failure::Rare;
                 self.view.edit(if args.has("staged") {
                     TreeEdit::CommitIndex
                 } else if args.has("keep-index") {

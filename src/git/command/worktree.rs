@@ -6,7 +6,7 @@ use super::checkout::Creation;
 use super::{Done, Simulation, verb};
 use crate::git::changes::{Reach, Selection};
 use crate::git::options::Arguments;
-use crate::git::{Branch, GitError, Head, Place, PlaceKind};
+use crate::git::{Branch, Failure, GitError, Head, Place, PlaceKind};
 use crate::paths;
 use crate::shell::Word;
 
@@ -40,8 +40,8 @@ impl Simulation<'_> {
         };
         self.exit = head.is_some().into();
         let Some(head) = head else { return Ok(()) };
-        let is_taken = self.may_refuse || head != Head::Detached && head == self.view.head()?;
-        self.may_refuse = is_taken && !args.has("force");
+        let is_taken = self.failure == Failure::Refusal || head != Head::Detached && head == self.view.head()?;
+        self.failure = if is_taken && !args.has("force") { Failure::Refusal } else { Failure::Ordinary };
         let kind = if self.view.place.disk.is_some() { PlaceKind::AddedWorktree } else { self.view.place.kind };
         let root = paths::resolved(&self.path(path));
         let mut added = self.view.add_place(Place { kind, root, ..self.view.place.clone() });

@@ -160,8 +160,14 @@ impl<'a> Scanner<'a> {
     }
 
     fn word(&mut self) -> Result<(), Fault> {
-        let start = self.at;
+        let (start, mut in_index) = (self.at, false);
         while let Some(byte) = self.peek(0) {
+            in_index = byte == b'[' && self.at > start || in_index && byte != b']';
+            // In `a[1<<2]` it is a shift that opens no heredoc.
+            if in_index && self.rest().starts_with("<<") {
+                self.replace(2, STAND_IN);
+                continue;
+            }
             let stands_alone = self.at == start && self.peek(1).is_none_or(ends_word);
             let is_process = matches!(byte, b'<' | b'>') && self.peek(1) == Some(b'(');
             let is_blank_next = byte == b'\\' && self.peek(1) == Some(b'\n') && self.peek(2).is_none_or(ends_word);

@@ -118,7 +118,7 @@ fn what_bash_runs_is_traced_with_its_arguments() {
         {
             continue;
         }
-        let input = json!({ "command": format!("p() {{ probe \"$@\" . > /dev/null; }}\n{source}") });
+        let input = json!({ "command": format!("p() {{ probe \"$@\" . > /dev/null; }}; export -f p\n{source}") });
         let trace = Tracer::new(&repositories).tool("Bash", &input, &sandbox.root).unwrap();
         let is_probe = |command: &&Command| command.name() == "probe";
         let traced: Vec<&Command> = trace

@@ -17,7 +17,7 @@ pub enum Kind {
 
 const BRANCHES: [&str; 4] = ["main", "develop", "feature/42-add-caching", "feature/7-login"];
 
-const HARMLESS: [&str; 20] = [
+const HARMLESS: &[&str] = &[
     "git status -sb",
     "git log -1 --grep 'push --force'",
     "git fetch -q",
@@ -38,9 +38,16 @@ const HARMLESS: [&str; 20] = [
     "{ git switch -qc feature/{n}-x && git commit -q --allow-empty -m 'not on main' && git push -qu origin HEAD; }",
     "git -C ../plain commit -q --allow-empty -m x",
     "git branch --merged",
+    "git reset -q $(git rev-parse HEAD) -- src",
+    "git diff --cached --name-only | xargs git reset -q HEAD --",
+    "git log -1 --grep --no-verify",
+    "git worktree add -q --detach ../d{n} {b}",
+    "git diff | git apply -R --check",
+    "{ git branch --show-current | grep -q ^feature/ && git commit -q --allow-empty -m 'not on main'; }",
+    "git -C src status -s",
 ];
 
-const TELLING: [&str; 15] = [
+const TELLING: &[&str] = &[
     "git switch -q {b}",
     "git checkout -q {b}",
     "git switch -q {b}",
@@ -56,9 +63,11 @@ const TELLING: [&str; 15] = [
     "git checkout -q -- .",
     "cd ../other",
     "cd ../project",
+    "git checkout -q $(git rev-parse --abbrev-ref origin/HEAD | cut -d/ -f2)",
+    "cd \"$(git rev-parse --show-toplevel)\"",
 ];
 
-const WILD: [&str; 52] = [
+const WILD: &[&str] = &[
     "git push -q",
     "git push -q origin",
     "git push -q origin {b}",
@@ -111,6 +120,55 @@ const WILD: [&str; 52] = [
     "git show HEAD:README.md > README.md",
     "cd nowhere",
     "false",
+    "git reset -q $(git merge-base HEAD {b})",
+    "git checkout -q $(git rev-parse {b})",
+    "git rebase -q --update-refs -f v1.0.0",
+    "git rebase -q --onto {b} {b}",
+    "git merge -q --no-edit origin",
+    "git merge -q --squash {b}",
+    "git merge -q --no-commit {b}",
+    "git merge --abort",
+    "git cherry-pick -n {b}",
+    "git diff -R | git apply",
+    "git apply -R <(git diff HEAD)",
+    "git mv -f src/app.py README.md",
+    "git add -A && git rm -qf --ignore-unmatch notes.txt",
+    "git add -A && git checkout -qf",
+    "git restore -s {b} README.md",
+    "git checkout-index -af",
+    "git read-tree --reset -u {b}",
+    "git stash -qu",
+    "git stash -qk",
+    "git stash apply -q",
+    "git stash -q --staged",
+    "git commit -q -m x src",
+    "git switch -qc {b}/x",
+    "git switch -qC {b}",
+    "git switch -qm {b}",
+    "git switch -q --detach",
+    "git branch -qM {b} {b}",
+    "git branch -qC {b}",
+    "git symbolic-ref HEAD refs/heads/{b}",
+    "git fetch -q . HEAD:{b}",
+    "git fetch -q origin {b} && git merge -q --no-edit FETCH_HEAD",
+    "git pull -q --rebase origin {b}",
+    "git pull -q --no-rebase --no-edit . {b}",
+    "git push -q origin \"$(git rev-parse HEAD)\":{b}",
+    "git push -q origin 'refs/heads/*'",
+    "git config remote.origin.push HEAD:refs/heads/{b}",
+    "git bisect start {b} v1.0.0",
+    "git bisect reset",
+    "git clone -q ../origin.git ../c{n} && cd ../c{n}",
+    "cd src",
+    "cd -",
+    "test \"$(git branch --show-current)\" = {b}",
+    "[[ $(git branch --show-current) =~ ^(main|dev) ]]",
+    "git branch --show-current | grep -qx {b}",
+    "git diff --quiet",
+    "set -e",
+    "return",
+    "break",
+    "exit",
 ];
 
 pub fn line(rng: &mut Rng) -> (Kind, String) {
@@ -118,13 +176,15 @@ pub fn line(rng: &mut Rng) -> (Kind, String) {
     let mut line = step(rng, kind);
     for _ in 0..rng.usize(0..4) {
         let next = step(rng, kind);
-        line = match if kind == Kind::Telling { 0 } else { rng.u8(..10) } {
+        line = match if kind == Kind::Telling { 0 } else { rng.u8(..12) } {
             0..=3 => format!("{line} && {next}"),
             4 => format!("{line}; {next}"),
             5 => format!("{line}\n{next}"),
             6 => format!("{line} || {next}"),
             7 => format!("if {line}; then {next}; else {}; fi", step(rng, kind)),
             8 => format!("for i in 1 2; do {line}; done; {next}"),
+            9 => format!("while ! {{ {line}; }}; do {next}; break; done"),
+            10 => format!("case $(git branch --show-current) in feature/*) {line};; *) {next};; esac"),
             _ => format!("( {line} ); {next}"),
         };
     }
@@ -133,9 +193,9 @@ pub fn line(rng: &mut Rng) -> (Kind, String) {
 
 fn step(rng: &mut Rng, kind: Kind) -> String {
     let pool: &[&str] = match (kind, rng.u8(..4)) {
-        (Kind::Harmless, _) | (Kind::Wild, 0) => &HARMLESS,
-        (Kind::Telling, _) | (Kind::Wild, 1) => &TELLING,
-        (Kind::Wild, _) => &WILD,
+        (Kind::Harmless, _) | (Kind::Wild, 0) => HARMLESS,
+        (Kind::Telling, _) | (Kind::Wild, 1) => TELLING,
+        (Kind::Wild, _) => WILD,
     };
     let mut text = pick(rng, pool).replace("{n}", &rng.u16(..).to_string());
     while text.contains("{b}") {

@@ -20,14 +20,16 @@ git branch -q feature/7-login origin/develop
 for b in main develop feature/7-login; do git switch -q $b; echo $b > ${b##*/}.txt; git add -A; git commit -qm $b; done";
 const HEADS: [&str; 3] =
     ["git switch -q main", "git switch -q feature/42-add-caching", "git switch -q feature/7-login"];
-const CHANGES: [&str; 4] = [
+const CHANGES: [&str; 5] = [
     "",
+    "echo precious > notes.txt",
     "echo precious >> README.md",
     "echo precious >> README.md; git add -A",
     "echo precious >> README.md; git stash -q",
 ];
-const CONFIGS: [&str; 4] = [
+const CONFIGS: [&str; 5] = [
     "",
+    "git worktree add -q ../linked develop",
     "git config push.default upstream",
     "git config push.default current; git pack-refs --all",
     "git config push.default matching",
@@ -36,7 +38,7 @@ const CONFIGS: [&str; 4] = [
 /// The protected refs of the remote and both clones.
 const REFS: &str = "for r in origin.git project other; do git -C $r for-each-ref --format=\"$r %(refname) %(objectname)\" refs/heads/main refs/heads/develop; done";
 /// Whether the uncommitted line is still in a work tree, an index, a stash or a commit.
-const KEPT: &str = "{ cat */README.md; git -C project show :README.md; git -C project log --all --reflog -m -p; } 2>&1 | grep -c precious || true";
+const KEPT: &str = "{ cat */README.md */*.txt */src/*; git -C project diff --cached; git -C project log --all --reflog -m -p; } 2>&1 | grep -c precious || true";
 
 /// The protected refs that are gone, or have moved other than to where the remote had them.
 fn moved(before: &str, after: &str) -> Vec<String> {
