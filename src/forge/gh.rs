@@ -36,7 +36,7 @@ pub fn read(
     match words.as_slice() {
         ["pr", verb @ ("merge" | "close"), ..] => {
             if is_on(&args, "delete-branch") && !args.has("auto") {
-                view.check_out(Head::On(view.default_branch()?))?;
+                view.check_out_or_make(view.default_branch()?)?;
             }
             return Ok(if_on("admin", Change::AdminMerge).filter(|_| *verb == "merge"));
         }

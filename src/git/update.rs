@@ -18,11 +18,15 @@ impl View {
         Ok(())
     }
 
-    /// Checks out a new work branch whose name only `source` will know.
-    pub fn check_out_work_branch(&mut self, source: &str) -> Result<(), GitError> {
-        let branch = Branch::new(Word::unknown(source));
+    /// Checks out `branch`, which is made if it is not here yet.
+    pub fn check_out_or_make(&mut self, branch: Branch) -> Result<(), GitError> {
         self.set_ref(branch.full(), true);
         self.check_out(Head::On(branch))
+    }
+
+    /// Checks out a new work branch whose name only `source` will know.
+    pub fn check_out_work_branch(&mut self, source: &str) -> Result<(), GitError> {
+        self.check_out_or_make(Branch::new(Word::unknown(source)))
     }
 
     pub fn add_remote(&mut self, remote: &Remote, address: Word) {

@@ -73,7 +73,7 @@ impl Tracer {
             return Ok(Flow::of(state.clone(), Exit::Either));
         };
         let mut flow = self.source(text.as_str(), state.clone(), &Context { can_return: true, ..context.clone() })?;
-        flow.land(|jump| if let Jump::Return(exit) = jump { Some(exit) } else { None });
+        flow.land_returns();
         Ok(flow)
     }
 

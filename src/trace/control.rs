@@ -77,14 +77,10 @@ impl Tracer {
             Node::Simple(simple) => self.simple(simple, state, context)?,
             Node::Pipeline(nodes) => self.pipeline(nodes, &state, context)?,
             Node::Subshell(inner) => self.subshell(inner, &state, context)?,
-            Node::Matches { subject, pattern } => {
+            Node::Matches { subject, pattern } | Node::Searches { subject, pattern } => {
+                let compare = if matches!(node, Node::Matches { .. }) { Self::matches } else { Self::searches };
                 let subject = self.text(subject, &mut state, context)?;
-                let exit = self.matches(&subject, pattern, &mut state, context)?;
-                Flow::of(state, exit)
-            }
-            Node::Searches { subject, pattern } => {
-                let subject = self.text(subject, &mut state, context)?;
-                let exit = self.searches(&subject, pattern, &mut state, context)?;
+                let exit = compare(self, &subject, pattern, &mut state, context)?;
                 Flow::of(state, exit)
             }
             Node::Undecided(template) => {

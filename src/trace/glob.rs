@@ -42,11 +42,10 @@ pub fn expand(pattern: &str, folder: &Path) -> Vec<Word> {
                 }
                 entries += 1;
                 if entries > MOST_ENTRIES {
-                    return vec![
-                        format!("./{}", pattern.replace(['*', '?'], Word::unknown(pattern).as_str()))
-                            .replace(".//", "/")
-                            .into(),
-                    ];
+                    // With a folder in front, the unknown name cannot be taken for an option.
+                    let start = if pattern.starts_with('/') { "" } else { "./" };
+                    let name = pattern.replace(['*', '?'], Word::unknown(pattern).as_str());
+                    return vec![format!("{start}{name}").into()];
                 }
             }
         }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::builtin::declare;
-use super::state::{Flow, Jump, State, merged};
+use super::state::{Flow, State};
 use super::tracer::{Context, Disturbance, Traced, Tracer};
 use super::{Action, Command, files, filter};
 use crate::git::{Exit, Printed};
@@ -91,7 +91,7 @@ impl Tracer {
         let mut flow =
             self.run(body, vec![state], &Context { is_in_loop: false, can_return: true, ..context.deeper()? })?;
         self.calls.pop();
-        flow.land(|jump| if let Jump::Return(exit) = jump { Some(exit) } else { None });
+        flow.land_returns();
         for state in flow.states_mut() {
             state.shell_mut().arguments.clone_from(&arguments);
             for (name, variable) in std::mem::replace(&mut state.shell_mut().hidden, hidden.clone()).into_iter().rev() {
@@ -141,16 +141,8 @@ impl Tracer {
         }
         let name = command.name();
         let mut wrapped = wrapper::unwrap(name, &command.args);
-        if wrapped.is_empty() && command.program.as_str().contains('/') {
-            let script = self.written_text(&paths::joined(&state.folder, command.program.as_str()));
-            let is_shell = |text: &Word| {
-                text.as_str().lines().next().is_some_and(|first| !first.starts_with("#!") || first.contains("sh"))
-            };
-            wrapped.extend(
-                script
-                    .filter(is_shell)
-                    .map(|_| Wrapped::plain(Inner::ScriptFile(Some(command.program.clone()), command.args.clone()))),
-            );
+        if wrapped.is_empty() && self.is_written_script(&command.program, &state) {
+            wrapped.push(Wrapped::plain(Inner::ScriptFile(Some(command.program.clone()), command.args.clone())));
         }
         if let [Wrapped { inner: Inner::Program(words), .. }] = wrapped.as_slice()
             && matches!(name, "command" | "builtin")
@@ -179,6 +171,15 @@ impl Tracer {
             state,
             if matches!(name, "echo" | "printf" | "pwd" | "mktemp") { Exit::Succeeds } else { Exit::Either },
         ))
+    }
+
+    /// Whether `program` is the path of a shell script that the line itself has written.
+    fn is_written_script(&self, program: &Word, state: &State) -> bool {
+        let is_shell = |first: &str| !first.starts_with("#!") || first.contains("sh");
+        program.as_str().contains('/')
+            && self
+                .written_text(&paths::joined(&state.folder, program.as_str()))
+                .is_some_and(|text| text.as_str().lines().next().is_some_and(is_shell))
     }
 
     /// Runs what a wrapper starts, each in a process of its own.
@@ -241,7 +242,7 @@ impl Tracer {
             vec![words.iter().cloned().chain(items.into_iter().map(Word::from)).collect()]
         };
         for words in commands {
-            for state in merged(flow.take_ongoing()?)? {
+            for state in flow.take_ongoing()? {
                 self.count()?;
                 flow.join(self.run_program(&words, state, context)?);
             }

@@ -302,13 +302,18 @@ impl Flow {
     }
 
     /// Ends the jumps for which `lands` gives a status.
-    pub fn land(&mut self, lands: impl Fn(Jump) -> Option<Exit>) {
+    fn land(&mut self, lands: impl Fn(Jump) -> Option<Exit>) {
         for (jump, state) in std::mem::take(&mut self.jumps) {
             match lands(jump) {
                 Some(exit) => self.add(state, exit),
                 None => self.jumps.push((jump, state)),
             }
         }
+    }
+
+    /// Ends each `return`, as the end of a function or a sourced file does.
+    pub fn land_returns(&mut self) {
+        self.land(|jump| if let Jump::Return(exit) = jump { Some(exit) } else { None });
     }
 
     /// Ends every jump, as the end of a shell does.

@@ -90,6 +90,10 @@ impl Context {
         Self { is_tested: true, ..self.clone() }
     }
 
+    pub fn through(&self, door: Door) -> Self {
+        Self { door, ..self.clone() }
+    }
+
     pub fn stdin_text(&self) -> Option<Word> {
         self.stdin.as_deref().map(Printed::text)
     }

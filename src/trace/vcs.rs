@@ -19,39 +19,41 @@ impl Tracer {
         context: &Context,
     ) -> Traced<Option<Flow>> {
         let (name, args) = (command.name(), command.args.as_slice());
-        let through = |door| Context { door, ..context.clone() };
-        let with = |subcommand: &str, args: &[Word]| {
-            [subcommand.into()].into_iter().chain(args.iter().cloned()).collect::<Vec<Word>>()
-        };
         let flow = match name {
             // A file system that ignores letter case finds git by any spelling.
             _ if name.eq_ignore_ascii_case("git") || name == "hub" => self.git(args, state, context)?,
             "gh" => self.gh(args, state, context)?,
-            PROGRAM => match args
-                .iter()
-                .position(|arg| matches!(arg.as_str(), "git" | "gh" | "commit"))
-                .filter(|at| is_subcommand(args, *at))
-            {
-                Some(at) if args[at] == *"git" => self.git(&args[at + 1..], state, &through(Door::Wrapper))?,
-                Some(at) if args[at] == *"gh" => self.gh(&args[at + 1..], state, &through(Door::Wrapper))?,
-                Some(at) => match git::CommitRequest::parse(&args[at + 1..]) {
-                    Ok(request) if !request.only_checks => {
-                        let args = request.rewritten.as_deref().unwrap_or(&args[at + 1..]);
-                        self.git(&with("commit", args), state, &through(Door::Commit))?
-                    }
-                    Ok(_) | Err(_) => return Ok(None),
-                },
-                None => return Ok(None),
-            },
+            PROGRAM => return self.through_wrapper(args, state, context),
             _ if name.contains(Word::is_gap) && self.looks_like_git(args, state, context)? => {
-                self.git(args, state, &through(Door::Guessed))?
+                self.git(args, state, &context.through(Door::Guessed))?
             }
             _ => match name.strip_prefix("git-").filter(|subcommand| grammar::is_guarded(subcommand)) {
-                Some(subcommand) => self.git(&with(subcommand, args), state, context)?,
+                Some(subcommand) => self.git(&with_subcommand(subcommand, args), state, context)?,
                 None => return Ok(None),
             },
         };
         Ok(Some(flow))
+    }
+
+    /// Runs our own program if `args` make it a wrapper for git or gh.
+    fn through_wrapper(&mut self, args: &[Word], state: &State, context: &Context) -> Traced<Option<Flow>> {
+        let globals = match args.first().map_or("", Word::as_str) {
+            "--color" => 2,
+            first => usize::from(first.starts_with("--color=")),
+        };
+        let Some([subcommand, args @ ..]) = args.get(globals..) else { return Ok(None) };
+        match subcommand.as_str() {
+            "git" => self.git(args, state, &context.through(Door::Wrapper)).map(Some),
+            "gh" => self.gh(args, state, &context.through(Door::Wrapper)).map(Some),
+            "commit" => match git::CommitRequest::parse(args) {
+                Ok(request) if !request.only_checks => {
+                    let args = with_subcommand("commit", request.rewritten.as_deref().unwrap_or(args));
+                    self.git(&args, state, &context.through(Door::Commit)).map(Some)
+                }
+                Ok(_) | Err(_) => Ok(None),
+            },
+            _ => Ok(None),
+        }
     }
 
     fn git(&mut self, args: &[Word], state: &State, context: &Context) -> Traced {
@@ -204,7 +206,6 @@ impl Tracer {
     }
 }
 
-/// Whether only our global `--color` comes before the argument `at`.
-fn is_subcommand(args: &[Word], at: usize) -> bool {
-    args[..at].first().is_none_or(|first| first.as_str().starts_with("--color") && at <= 2)
+fn with_subcommand(subcommand: &str, args: &[Word]) -> Vec<Word> {
+    [&[subcommand.into()], args].concat()
 }

@@ -62,12 +62,7 @@ impl Simulation<'_> {
             ("push", [remote, refspec]) => {
                 let branch =
                     Branch::named(refspec.as_str().rsplit(':').next().unwrap_or_default().trim_start_matches('+'));
-                self.effects.push(Effect::Push(Push {
-                    remote: Remote::new(remote.clone()),
-                    branch,
-                    deletes: false,
-                    route: Route::Named,
-                }));
+                self.push_to(&Remote::new(remote.clone()), branch, Route::Named);
                 Ok(())
             }
             ("add" | "merge" | "pull", _) => self.add_commits(),
@@ -78,6 +73,10 @@ impl Simulation<'_> {
             }
             (_, _) => Ok(()),
         }
+    }
+
+    fn push_to(&mut self, remote: &Remote, branch: Branch, route: Route) {
+        self.effects.push(Effect::Push(Push { remote: remote.clone(), branch, deletes: false, route }));
     }
 
     /// Whether an unknown word in the remote's place may be an option. Before a refspec it can only be the remote.
@@ -122,12 +121,7 @@ impl Simulation<'_> {
                 }
                 let route = Route::Upstream;
                 if sending.remote.is_local() && mode.is_empty() {
-                    self.effects.push(Effect::Push(Push {
-                        remote: upstream.remote,
-                        branch: upstream.branch,
-                        deletes: false,
-                        route,
-                    }));
+                    self.push_to(&upstream.remote, upstream.branch, route);
                     return Ok(());
                 }
                 self.send(sending, &format!("HEAD:{}", upstream.branch.full()), route)
@@ -231,10 +225,9 @@ impl Simulation<'_> {
             } else {
                 (translate(source, destination, &name).and_then(|name| Branch::of_ref(&name)), Route::Every)
             };
-            self.effects
-                .extend(branch.map(|branch| {
-                    Effect::Push(Push { remote: sending.remote.clone(), branch, deletes: false, route })
-                }));
+            if let Some(branch) = branch {
+                self.push_to(&sending.remote, branch, route);
+            }
         }
         Ok(())
     }

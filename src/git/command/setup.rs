@@ -118,7 +118,7 @@ impl Simulation<'_> {
         if says("finish") {
             self.effects.push(Effect::FinishFlow);
             let develop = self.view.config("gitflow.branch.develop")?;
-            self.view.check_out(Head::On(Branch::new(develop.unwrap_or("develop".into()))))?;
+            self.view.check_out_or_make(Branch::new(develop.unwrap_or("develop".into())))?;
         } else if says("start") || says("track") || says("checkout") {
             self.view.check_out_work_branch("git flow start")?;
             self.exit = Exit::Succeeds;

@@ -6,7 +6,7 @@ use std::slice;
 use super::{Done, Simulation, verb};
 use crate::git::changes::{Reach, Selection, TreeEdit};
 use crate::git::options::Arguments;
-use crate::git::{Branch, Discard, Effect, Failure, Hazard, Head, Printed, Repository};
+use crate::git::{Branch, Discard, Effect, Failure, Hazard, Printed, Repository};
 use crate::paths;
 use crate::shell::Word;
 use crate::shell::wrapper::{Inner, Wrapped};
@@ -94,9 +94,7 @@ impl Simulation<'_> {
             "pop" | "apply" => self.view.edit(TreeEdit::Unstash),
             "branch" => {
                 if let Some(name) = rest.first() {
-                    let branch = Branch::new(name.clone());
-                    self.view.set_ref(branch.full(), true);
-                    self.view.check_out(Head::On(branch))?;
+                    self.view.check_out_or_make(Branch::new(name.clone()))?;
                     self.view.edit(TreeEdit::Unstash);
                 }
             }
