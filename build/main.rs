@@ -8,6 +8,7 @@ use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=build");
+    println!("cargo::rerun-if-changed=src/directive/grammar/bucket.rs");
     link_unwinder_statically();
     vocabulary::generate();
 }

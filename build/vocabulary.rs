@@ -9,6 +9,8 @@ use std::{env, fs};
 
 use toml::{Table, Value};
 
+include!("../src/directive/grammar/bucket.rs");
+
 const FOLDER: &str = "manifests/vocabulary";
 const THING_FIELDS: [&str; 9] = ["run", "tool", "files", "write", "branches", "code", "text", "regex", "except"];
 
@@ -144,9 +146,10 @@ fn vocabulary(words: &Table, things: &Table) -> String {
     let (mut index, mut entries) = (Vec::new(), Vec::new());
     for (word, meanings) in &phrases.by_first_word {
         index.push(format!("({}, {})", text.span(word), entries.len()));
-        entries.extend(
-            meanings.iter().map(|(rest, meaning)| format!("Phrase {{ rest: {}, {meaning} }}", text.span(rest))),
-        );
+        for (rest, meaning) in meanings {
+            let is_single = rest.split_terminator(' ').all(|slot| slot.starts_with('['));
+            entries.push(format!("Phrase {{ rest: {}, is_single: {is_single}, {meaning} }}", text.span(rest)));
+        }
     }
     let array = |name: &str, kind: &str, items: &[String]| {
         format!("static {name}: [{kind}; {}] = [\n{}\n];\n", items.len(), items.join(",\n"))
@@ -154,11 +157,23 @@ fn vocabulary(words: &Table, things: &Table) -> String {
     [
         format!("/// A set of phrases in the vocabulary.\n#[derive(Debug, Clone, Copy, PartialEq, Eq)]\npub enum Class {{ {} }}\n", classes.join(", ")),
         array("FIRST_WORDS", "(Span, u16)", &index),
+        array("BUCKETS", "u16", &buckets(phrases.by_first_word.keys())),
         array("PHRASES", "Phrase", &entries),
         array("THINGS", "Thing", &rows),
         format!("const TEXT: &str = {:?};\n", text.all),
     ]
     .concat()
+}
+
+/// A hash table of `words`, with each one's index in the first free bucket from its own on.
+fn buckets<'a>(words: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let mut buckets = vec![None; BUCKET_COUNT];
+    for (index, word) in words.enumerate() {
+        let mut tried = (0..BUCKET_COUNT).map(|step| (bucket_of(word.as_bytes()) + step) % BUCKET_COUNT);
+        let free = tried.find(|bucket| buckets[*bucket].is_none()).expect("BUCKET_COUNT is above the number of words");
+        buckets[free] = Some(index);
+    }
+    buckets.iter().map(|index| index.map_or("u16::MAX".to_owned(), |index| index.to_string())).collect()
 }
 
 fn programs(data: &Table) -> String {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::grammar::{self, Lead, Miss, Reader, Understood};
-use super::markdown::{self, Passage};
+use super::markdown::{self, Extent, Passage};
 use super::tag::{self, Tag};
 use crate::policy::Level;
 use crate::policy::custom::{CustomRule, PathPattern, Target};
@@ -21,7 +21,7 @@ pub struct Directive {
     /// Why it, or a part of it, is not enforced.
     pub miss: Option<Miss>,
     pub is_tagged_itself: bool,
-    /// The byte of the file at which a tag would go.
+    /// For an untagged passage, the byte of the file at which a tag would go.
     pub end: usize,
 }
 
@@ -37,7 +37,7 @@ pub fn directives(markdown: &str, select: Select) -> Vec<Directive> {
     if select == Select::Tagged && !tag::is_in(markdown.as_bytes()) {
         return Vec::new();
     }
-    let mut document = markdown::parse(markdown);
+    let mut document = markdown::parse(markdown, if select == Select::Tagged { Extent::Tagged } else { Extent::Whole });
     let scope = front_matter_paths(&document.front_matter);
     let is_selected = |passage: &Passage| passage.tag.is_some() == (select == Select::Tagged);
     attach_exceptions(&mut document.passages);

@@ -161,15 +161,12 @@ impl<'a> Finder<'a> {
         let Some(bytes) = bytes? else { return Ok(None) };
         self.count += 1;
         Limit::Imports.admit(self.count).map_err(|cause| FindError::TooMany { path: real.clone(), cause })?;
-        if bytes.contains(&0)
-            && tag::is_in(&bytes.iter().copied().filter(|byte| *byte != 0).collect::<Vec<_>>())
-            && !tag::is_in(&bytes)
-        {
+        // As in Claude Code, a stray byte spoils only itself. In UTF-16, though, no rule would be found.
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        if memchr::memchr(0, &bytes).is_some() && !tag::is_in(&bytes) && tag::is_in(text.replace('\0', "").as_bytes()) {
             let cause = io::Error::new(ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8");
             return Err(ReadError { path: real, cause }.into());
         }
-        let text =
-            String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
         Ok(Some(Source { path: real, base: base.clone(), text }))
     }
 

@@ -1,6 +1,7 @@
 //! The `@path` imports of a Markdown text.
 
-use super::{markdown, tag};
+use super::markdown::{self, Extent};
+use super::tag;
 
 /// The words of `text` that start with `@`, without it. Some may stand in code or comments.
 pub fn candidates(text: &str) -> impl Iterator<Item = &str> {
@@ -14,7 +15,7 @@ pub fn candidates(text: &str) -> impl Iterator<Item = &str> {
 
 /// The paths that `markdown` imports, as they are written.
 pub fn imports_in(markdown: &str) -> Vec<String> {
-    let passages = markdown::parse(markdown).passages;
+    let passages = markdown::parse(markdown, Extent::Whole).passages;
     let outside_code = passages.iter().flat_map(|passage| passage.text.split('`').step_by(2));
     outside_code.flat_map(candidates).map(str::to_owned).collect()
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, TagEnd};
 
-use super::table;
 use super::tag::{self, Tag};
+use super::{excerpt, table};
 
 /// The most words of a line, such as "Protected files", that heads a list without a colon.
 const MOST_LABEL_WORDS: usize = 5;
@@ -59,15 +59,26 @@ struct Builder<'a> {
     hidden: usize,
 }
 
-pub fn parse(source: &str) -> Document {
+/// How much of a text to parse.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Whole,
+    /// At least all that is tagged. The passages' lines are right, but not their `end`.
+    Tagged,
+}
+
+pub fn parse(source: &str, extent: Extent) -> Document {
     let source = without_wrapper_tags(source);
-    let start = source.len() - crate::text::without_bom(&source).len();
-    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-    let mut builder = Builder { source: &source, ..Builder::default() };
-    let (front_matter, body) = front_matter(&source[start..]);
-    front_matter.clone_into(&mut builder.document.front_matter);
+    let (front_matter, body) = front_matter(crate::text::without_bom(&source));
     let start = source.len() - body.len();
-    for (event, range) in Parser::new_ext(body, options).into_offset_iter() {
+    let text = match extent {
+        Extent::Whole => Cow::Borrowed(&*source),
+        Extent::Tagged => Cow::Owned([&source[..start], &excerpt::tagged_sections(body)].concat()),
+    };
+    let mut builder = Builder { source: &text, ..Builder::default() };
+    front_matter.clone_into(&mut builder.document.front_matter);
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    for (event, range) in Parser::new_ext(&text[start..], options).into_offset_iter() {
         builder.event(event, start + range.start..start + range.end);
     }
     builder.document

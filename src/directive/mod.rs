@@ -5,6 +5,7 @@
 //! ```
 
 mod compile;
+mod excerpt;
 mod find;
 mod grammar;
 mod imports;

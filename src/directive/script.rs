@@ -36,7 +36,7 @@ pub struct Outdated {
 pub fn scripts(scan: &Scan, shim: &str) -> Vec<Script> {
     let script = |(name, placed): (String, Placed)| {
         let table = format!("\n# {}\n{}", scan.place(&placed.origin), placed.rule.to_toml());
-        let command = format!("exec \"$(dirname \"$0\")\"/{} --rule {}", shell_quoted(shim), shell_quoted(&table));
+        let command = format!("exec \"${{0%/*}}\"/{} --rule {}", shell_quoted(shim), shell_quoted(&table));
         // Backticks and `$` in the rule are meant to stay text.
         Script {
             name,

@@ -2,12 +2,15 @@
 
 use super::grammar::{Column, column};
 
+const CROSSES: [char; 5] = ['❌', '🚫', '⛔', '🛑', '✗'];
+
 /// The cells of a row, each with what its header adds to it.
 pub fn sentence(headers: &[String], cells: &[String]) -> String {
     let mut parts = Vec::new();
     for (header, cell) in headers.iter().zip(cells).map(|(header, cell)| (header.trim_end_matches('?'), cell.trim())) {
-        let answer = cell.trim_end_matches(['.', '\u{fe0f}']).to_lowercase();
-        let is_no = matches!(answer.as_str(), "no" | "never" | "❌" | "🚫" | "⛔" | "✗" | "❌ no" | "❌ never");
+        let words = cell.trim_start_matches(CROSSES);
+        let answer = words.trim_matches(['.', ' ', '\u{fe0f}']).to_lowercase();
+        let is_no = matches!(answer.as_str(), "no" | "never") || answer.is_empty() && words != cell;
         parts.push(match column(header) {
             _ if matches!(cell, "" | "-" | "—") => continue,
             Column::Verb(verb) if is_no => format!("never {verb}"),

@@ -1,6 +1,6 @@
 //! Joins the targets of one clause, so that a list in a sentence is one rule.
 
-use crate::policy::custom::Target;
+use crate::policy::custom::{Target, TextPattern};
 
 /// `targets`, with those of one kind joined.
 pub fn merged(targets: &[Target]) -> Vec<Target> {
@@ -41,7 +41,12 @@ fn absorb(target: &mut Target, other: &Target) -> bool {
                 || uses == more && names.except == other.except && add(&mut names.any, &other.any)
         }
         (Target::Content { texts, paths }, Target::Content { texts: more, paths: other }) => {
-            paths == other && texts.code_only == more.code_only && add(&mut texts.any, &more.any)
+            let is_added = paths == other && texts.code_only == more.code_only && add(&mut texts.any, &more.any);
+            // The order of the exact form, so that a rule equals its own script.
+            texts
+                .any
+                .sort_by_key(|text| (matches!(text, TextPattern::Import(_)), matches!(text, TextPattern::Regex(_))));
+            is_added
         }
         _ => false,
     }

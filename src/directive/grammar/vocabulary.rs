@@ -18,9 +18,11 @@ pub enum Form {
 #[derive(Debug)]
 pub struct Phrase {
     rest: Span,
+    /// Whether its first word is enough.
+    is_single: bool,
     pub class: Class,
     pub form: Form,
-    thing: u8,
+    thing: u16,
 }
 
 /// What a named thing stands for. `things.toml` explains the fields.
@@ -37,7 +39,8 @@ pub struct Thing {
     pub except: Span,
 }
 
-// Defines `Class`, `TEXT`, `PHRASES`, `THINGS`, and `FIRST_WORDS`: sorted, each with where its phrases start.
+include!("bucket.rs");
+// Defines `Class`, `TEXT`, `PHRASES`, `THINGS`, `FIRST_WORDS`, each with where its phrases start, and their `BUCKETS`.
 include!(concat!(env!("OUT_DIR"), "/vocabulary.rs"));
 
 impl Span {
@@ -73,16 +76,20 @@ impl Phrase {
 
 /// The phrases that start with `word`, in any letter case.
 pub fn starting_with(word: &str) -> &'static [Phrase] {
-    let lower = || word.bytes().map(|byte| byte.to_ascii_lowercase());
-    let Ok(index) = FIRST_WORDS.binary_search_by(|(known, _)| known.bytes().iter().copied().cmp(lower())) else {
-        return &[];
-    };
-    let end = FIRST_WORDS.get(index + 1).map_or(PHRASES.len(), |(_, start)| usize::from(*start));
-    &PHRASES[usize::from(FIRST_WORDS[index].1)..end]
+    let mut bucket = bucket_of(word.as_bytes());
+    // An empty bucket holds an index past the last word.
+    while let Some([(known, start), later @ ..]) = FIRST_WORDS.get(usize::from(BUCKETS[bucket])..) {
+        if known.bytes().eq_ignore_ascii_case(word.as_bytes()) {
+            let end = later.first().map_or(PHRASES.len(), |(_, next)| usize::from(*next));
+            return &PHRASES[usize::from(*start)..end];
+        }
+        bucket = (bucket + 1) % BUCKET_COUNT;
+    }
+    &[]
 }
 
 fn single(word: &str, class: Class) -> Option<&'static Phrase> {
-    starting_with(word).iter().find(|phrase| phrase.class == class && phrase.slots().all(|(_, optional)| optional))
+    starting_with(word).iter().find(|phrase| phrase.class == class && phrase.is_single)
 }
 
 /// Whether `word` on its own belongs to `class`.

@@ -319,12 +319,9 @@ mod tests {
         let table: &[(&str, &[&str], &[&str])] = &[
             ("rm -rf", &["/bin/rm -f -R x", "rm x --force --recursive"], &["rm -r x", "rm -- -rf"]),
             ("rm -rf ~", &["rm -fr /home/u/"], &["rm -rf /home/u/x"]),
-            (
-                "git push --force",
-                &["git push -uf", "git push o +x", "git push --forc"],
-                &["git push --force-with-lease"],
-            ),
+            ("git push --force", &["git push -uf", "git push o +x"], &["git push --force-with-lease"]),
             ("git push --force-with-lease", &["git push --force-with-lease=x"], &["git push --force"]),
+            ("git reset --hard", &["git reset --har"], &["git reset"]),
             ("git --no-verify", &["git commit -nm x"], &["git push -n", "git commit -m --no-verify"]),
             ("* --force", &["npm i --force"], &["rm -f x", "echo --force"]),
             ("git add .", &["git add a ./"], &["git add ./a", "git add .gitignore"]),

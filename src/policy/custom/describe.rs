@@ -12,7 +12,10 @@ impl CustomRule {
     pub fn checks(&self) -> String {
         let target = match &self.target {
             Target::Commands(commands) => {
-                format!("run {}{}", quoted(&commands.any), clause("except", &commands.except))
+                // That a dry run passes goes without saying.
+                let except: Vec<_> =
+                    commands.except.iter().filter(|command| !command.as_str().ends_with(" --dry-run")).collect();
+                format!("run {}{}", quoted(&commands.any), clause("except", &except))
             }
             Target::Tools(tools) => format!("use the tool {}{}", quoted(&tools.any), clause("except", &tools.except)),
             Target::Files { paths, uses } => format!("{} {}", file_uses(uses), places(paths)),

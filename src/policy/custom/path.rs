@@ -65,6 +65,12 @@ impl PathPattern {
             && !matches!(self.0.as_str(), "./" | "../" | "~/" | "/" | "**" | "*")
     }
 
+    /// Pieces of names that every path that it matches holds.
+    pub fn fixed_pieces(&self) -> impl Iterator<Item = &str> {
+        let plain_start = self.0.split(['[', '\\']).next().unwrap_or_default();
+        plain_start.split(['/', '*', '?']).filter(|piece| !matches!(*piece, "" | "." | ".." | "~"))
+    }
+
     /// A path that it matches, from the rule's folder.
     pub fn example(&self) -> String {
         let path =

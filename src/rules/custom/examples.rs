@@ -1,6 +1,6 @@
 //! Calls made up to try a rule: its own examples, and one that it must stop.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use serde_json::{Value, json};
@@ -9,11 +9,12 @@ use super::{Call, judge_only};
 use crate::environment::Environment;
 use crate::git::Repositories;
 use crate::policy::custom::{
-    Base, BranchUse, CommandPattern, CustomRule, Example, FileUse, PathPattern, PathSet, Placed, Target, TextPattern,
+    Base, BranchUse, CommandPattern, CustomRule, Example, FileUse, Located, PathPattern, PathSet, Placed, Target,
+    TextPattern,
 };
 use crate::policy::{Level, Origin};
 use crate::text::shell_quoted;
-use crate::trace::Tracer;
+use crate::trace::{Tracer, files};
 
 /// A tool call.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -99,8 +100,17 @@ fn made_up(target: &Target, root: &Path) -> Vec<Example> {
                 FileUse::Delete => Example::Command(format!("rm {}", shell_quoted(&absolute(root, &path)))),
                 FileUse::Commit => Example::Command(format!("git add {}", shell_quoted(&absolute(root, &path)))),
             };
-            example_paths(paths)
+            // Only a file that is there can be edited.
+            let is_in = |path: &&Path| paths.contains(&Located::inside(path));
+            let present = |path: PathBuf| {
+                path.strip_prefix(root).ok().filter(is_in).map(|path| path.to_string_lossy().into_owned())
+            };
+            let existing = (!uses.contains(&FileUse::Create) && uses.contains(&FileUse::Edit))
+                .then(|| files::below(root).filter(|path| path.is_file()).find_map(present));
+            existing
+                .flatten()
                 .into_iter()
+                .chain(example_paths(paths))
                 .flat_map(|path| uses.iter().map(move |used| call(path.clone(), used)))
                 .collect()
         }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::scene::Scene;
 use crate::git::GitError;
-use crate::policy::custom::{Base, FileUse, Located, PathSet};
-use crate::trace::{Access, Change, FileAction, files};
+use crate::policy::custom::{Base, FileUse, PathSet};
+use crate::trace::{Access, Change, FileAction};
 
 pub fn offence(
     scene: &Scene,
@@ -23,9 +23,7 @@ pub fn offence(
     let found = match scene.file(step) {
         Some(file) if uses.iter().any(|used| could_be(&file.access, *used)) => {
             let named = scene.names(step).iter().find_map(|path| offending(file, path, &is_guarded));
-            named.or_else(|| {
-                reached(scene, paths, base, step).into_iter().find_map(|path| offending(file, &path, &is_guarded))
-            })
+            named.or_else(|| reached(scene, paths, base, step, |path| offending(file, path, &is_guarded)))
         }
         None if uses.contains(&FileUse::Commit) => scene
             .staged(step)?
@@ -60,31 +58,28 @@ fn offending(
     Some((used, path.to_owned()))
 }
 
-/// The paths below a folder that a recursive step reaches, as far as they could be in `paths`.
-fn reached(scene: &Scene, paths: &PathSet, base: &Base, step: usize) -> Vec<PathBuf> {
-    let (Some(file), Some(folder)) = (scene.file(step).filter(|file| file.recursive), scene.names(step).first()) else {
-        return Vec::new();
-    };
+/// What `judge` finds among the paths below a folder that a recursive step reaches.
+fn reached<T>(
+    scene: &Scene,
+    paths: &PathSet,
+    base: &Base,
+    step: usize,
+    judge: impl Fn(&Path) -> Option<T>,
+) -> Option<T> {
+    let (file, folder) = (scene.file(step).filter(|file| file.recursive)?, scene.names(step).first()?);
     let root = scene.root(base);
     match &file.access {
         // A search of the whole project is everyday work, and is not aimed at what it may pass over.
-        Access::Read if root.starts_with(folder) => Vec::new(),
+        Access::Read if root.starts_with(folder) => None,
         Access::Read => {
             let named = paths.any.iter().filter(|pattern| !pattern.is_floating()).map(|pattern| {
                 let home = pattern.as_str().strip_prefix("~/").and(scene.call.env.home());
                 home.unwrap_or(root).join(pattern.example().trim_start_matches("~/"))
             });
-            named.filter(|path| path.starts_with(folder)).collect()
-        }
-        Access::Write(Change::CopyOf(source)) => {
-            files::below(source).filter_map(|path| Some(folder.join(path.strip_prefix(source).ok()?))).collect()
+            named.filter(|path| path.starts_with(folder)).find_map(|path| judge(&path))
         }
         // Clearing out the folder that the project is in is not the project's business, and would take long to list.
-        Access::Write(_) | Access::Delete if !folder.starts_with(root) => Vec::new(),
-        Access::Write(_) | Access::Delete => {
-            let could_match =
-                |path: &&PathBuf| paths.contains(&Located { names_match_outside: true, ..scene.locate(path, base) });
-            scene.below(step).iter().filter(could_match).cloned().collect()
-        }
+        Access::Delete | Access::Write(Change::Metadata | Change::Opaque) if !folder.starts_with(root) => None,
+        Access::Write(_) | Access::Delete => scene.below(step).candidates(paths).iter().find_map(|path| judge(path)),
     }
 }

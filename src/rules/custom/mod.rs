@@ -6,6 +6,7 @@ mod content;
 mod examples;
 mod files;
 mod judge;
+mod listing;
 mod prior;
 mod rulebook;
 mod scene;

@@ -4,10 +4,11 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::Call;
+use super::listing::Listing;
 use crate::directive::repository_root;
 use crate::paths;
 use crate::policy::custom::{Base, Invocation, Located, Placed};
-use crate::trace::{Access, Action, FileAction, Step, files};
+use crate::trace::{Access, Action, FileAction, Step};
 
 /// Where work trees are kept inside their project. A path in one counts as the same path in the project.
 const WORK_TREES: [&str; 2] = [".claude/worktrees", ".worktrees"];
@@ -38,7 +39,7 @@ struct Facts {
     invocation: OnceCell<Invocation>,
     folder: OnceCell<PathBuf>,
     names: OnceCell<Vec<PathBuf>>,
-    below: OnceCell<Vec<PathBuf>>,
+    below: OnceCell<Listing>,
     staged: OnceCell<Result<Vec<PathBuf>, crate::git::GitError>>,
 }
 
@@ -146,10 +147,11 @@ impl<'a> Scene<'a> {
     }
 
     /// What is below the folder that the recursive step `index` touches.
-    pub fn below(&self, index: usize) -> &[PathBuf] {
-        self.facts[index]
-            .below
-            .get_or_init(|| self.names(index).first().map(|root| files::below(root).collect()).unwrap_or_default())
+    pub fn below(&self, index: usize) -> &Listing {
+        self.facts[index].below.get_or_init(|| {
+            let touched = self.file(index).zip(self.names(index).first());
+            touched.map(|(file, folder)| Listing::of(file, folder)).unwrap_or_default()
+        })
     }
 
     /// The files that step `index` stages or commits.

@@ -59,7 +59,14 @@ pub fn remote_copy(args: &[Word], touches: &mut Touches) {
         if is_local(destination) {
             let into_folder = !source.ends_with('/') && is_folder(destination, touches);
             let change = if is_local(source) { Change::CopyOf(touches.absolute(source)) } else { Change::Opaque };
-            touches.write(landing(source, destination, into_folder), change, recursive);
+            let landed = landing(source, destination, into_folder);
+            touches.write(&landed, change, recursive);
+            // It deletes whatever the source lacks.
+            if args
+                .has("--del --delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded")
+            {
+                touches.write(landed, Change::Opaque, true);
+            }
         }
     }
 }

@@ -60,10 +60,7 @@ fn git(args: &[Word], touches: &mut Touches) {
                 args.operands.iter().for_each(|path| touches.write(path, Change::Opaque, false));
             }
         }
-        "checkout" => {
-            let paths = args.iter().skip_while(|arg| *arg != "--").skip(1);
-            paths.for_each(|path| touches.write(path.as_str(), Change::Opaque, false));
-        }
+        "checkout" => checkout(args, touches),
         "show" | "cat-file" => {
             let args = Arguments::parse(args, "");
             args.operands
@@ -74,6 +71,15 @@ fn git(args: &[Word], touches: &mut Touches) {
         "blame" => Arguments::parse(args, "-L").operands.last().into_iter().for_each(|path| touches.read(path, false)),
         _ => {}
     }
+}
+
+fn checkout(args: &[Word], touches: &mut Touches) {
+    let parsed = Arguments::parse(args, "-b -B --orphan");
+    let revisions = match args.iter().position(|arg| arg == "--") {
+        Some(separator) => parsed.operands.len().saturating_sub(args.len() - separator - 1),
+        None => usize::from(parsed.operands.first().is_some_and(|first| !touches.absolute(first).is_file())),
+    };
+    parsed.operands[revisions..].iter().for_each(|path| touches.write(path, Change::Opaque, false));
 }
 
 fn by_usage(usage: &Usage, args: &[Word], touches: &mut Touches) {

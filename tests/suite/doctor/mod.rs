@@ -189,3 +189,46 @@ fn nothing_of_another_tools_or_of_the_repositorys_is_run() {
     assert_finds(&outcome, "name another program");
     assert!(!machine.has("ran"));
 }
+
+#[test]
+fn a_tagged_line_that_enforces_nothing_is_a_fault_and_prose_under_a_tag_is_not() {
+    let machine = healthy(Scope::User);
+    machine.write("project/CLAUDE.md", "# Rules @enforced\n- Write clean code\n");
+    let outcome = doctor(&machine);
+    assert!(outcome.status == Some(0) && outcome.stdout.contains("1 passage(s) under an @enforced tag"), "{outcome}");
+    machine.write("project/CLAUDE.md", "- Write clean code @enforced\n");
+    assert_finds(&doctor(&machine), "\"Write clean code\" (CLAUDE.md:1) is not enforced");
+}
+
+#[test]
+fn a_rule_of_every_type_is_tried_through_the_hook() {
+    let machine = healthy(Scope::User);
+    let rules = [
+        "Never read `keys/`",
+        "Never edit existing migrations",
+        "Never commit `*.pem` files",
+        "No force pushes",
+        "Never push to `live/*`",
+        "Search locally before using web search",
+        "No wildcard imports in `src/`",
+        "Never use WebFetch unless I ask",
+    ];
+    machine.write("project/migrations/1.sql", "");
+    machine.write("project/CLAUDE.md", rules.map(|rule| format!("- {rule} @enforced\n")).concat());
+    let outcome = doctor(&machine);
+    assert!(outcome.status == Some(0) && outcome.stdout.contains("✓ 8 @enforced rule(s)"), "{outcome}");
+
+    let program = env!("CARGO_BIN_EXE_gitflow-hooks");
+    let deaf =
+        format!(r#"input=$(cat); case $input in *WebFetch*) exit 0 ;; esac; printf %s "$input" | '{program}' "$@""#);
+    machine.script(PROGRAM, &deaf);
+    assert_finds(&doctor(&machine), "lets through a call that breaks \"Never use WebFetch");
+}
+
+#[test]
+fn a_repository_that_was_left_alone_is_said_to_be_listed() {
+    let machine = Machine::with(Scope::User);
+    machine.sh("project", "rm -f .gitflow-hooks.toml; gitflow-hooks init --off");
+    let outcome = doctor(&machine);
+    assert!(outcome.status == Some(0) && outcome.stdout.contains("listed as unmanaged"), "{outcome}");
+}
