@@ -51,25 +51,29 @@ managed() (
 # Prints "pass", "deny" or what is wrong with the input; then, after a colon, the folder of the call.
 # shellcheck disable=SC2016
 answer=$(jq -rs '
-  def token: "(?<heredoc><<-?[ \t]*[\\\\\"\u0027]?(?<tag>\\w+)[\"\u0027]?(?<rest>[^\n]*)\n(?:[^\n]*\n)*?\t*\\k<tag>(?=\n|$))"
+  def token: "(?<heredoc><<-?[ \t]*[\\\\\"\u0027]?(?<tag>[\\w.-]+)[\"\u0027]?(?<rest>[^\n]*)\n(?:[^\n]*\n)*?\t*\\k<tag>(?=\n|$))"
     + "|#[^\n]*|[0-9]*[<>]+&?[ \t]*[^\\s;&|()<>]*|[;&|()`\n]"
     + "|(?:\u0027[^\u0027]*\u0027|\"(?:[^\"\\\\]+|\\\\(?:.|\n))*\"|\\\\(?:.|\n)|[^\\s;&|()<>`\"\u0027\\\\]+)+";
   def name: gsub("[\"\u0027\\\\\n]"; "") | sub(".*/"; "");
-  def shell: "^(eval|(ba|da|k|z)?sh)$";
+  def unquoted: gsub("^[\"\u0027]|[\"\u0027]$"; "");
   def prefix: "^(!|[{]|if|then|elif|else|do|while|until|\\w+=(.|\n)*|[0-9]*[<>].*|\\\\\n)$";
-  def wrapper: "^(env|sudo|doas|command|exec|time|timeout|nice|nohup|stdbuf|xargs|uv|poetry|npx)$";
+  def wrapper: "^(env|sudo|doas|command|exec|time|timeout|nice|nohup|setsid|stdbuf|watch|xargs"
+    + "|uv|poetry|pipenv|npx|pnpm|bundle|mise|direnv)$";
+  def unwrapped: if .[0] // "" | test("^(-[ugsCI]|--(with|user|project))$") then .[2:] | unwrapped
+    elif .[0] // "" | test("^(-.*|[0-9.]+[smhd]?|run|exec)$") then .[1:] | unwrapped else . end;
   def commands: reduce (match(token; "g") | if .captures[0].string then .captures[2].string | match(token; "g") else . end
     | .string) as $word ([[]];
     if $word | test("^([;&|()`\n]|-exec|-execdir)$") then . + [[]] else .[-1] += [$word] end) | .[];
   def raw:
     def runs: until(length == 0 or (.[0] | test(prefix) | not); .[1:]) | (.[0] // "" | name) as $program
       | if $program | test("^(git|gh)(\\.exe)?$") then true
-        elif $program | test(shell) then any(.[1:][]; gsub("^[\"\u0027]|[\"\u0027]$"; "") | raw)
-        elif ($program | test(wrapper)) and .[1] != "-v" then any(range(1; length) as $skip | .[$skip:]; runs)
+        elif $program == "eval" then .[1:] | map(unquoted) | join(" ") | raw
+        elif $program | test("^(ba|da|k|z)?sh$") then any(.[]; test("^-[a-z]*c")) and any(.[1:][]; unquoted | raw)
+        elif ($program | test(wrapper)) and .[:2] != ["command", "-v"] then .[1:] | unwrapped | runs
         else false end;
     test("\\b(git|gh)\\b") and (
-      test("(\\| *(ba|da|k|z)?sh *($|[;&\n])|\\b(ba|da|k|z)?sh +<<)")
-      or any(commands; runs or any(.[]; test("^[^\u0027#]*\".*(\\$\\(|`) *(git|gh)\\b"))));
+      (test("(\\| *(ba|da|k|z)?sh *($|[;&\n])|\\b(ba|da|k|z)?sh +<<)") and test("\\b(git|gh)\\s"))
+      or any(commands; runs or any(.[]; test("^[^\u0027#]*\".*(\\$\\(|`)([^)`]*[;&|])? *(git|gh)\\b"))));
   (if length == 0 then "the input is empty"
    elif length > 1 or (.[0] | type) != "object" then "the input is not a JSON object"
    else .[0]

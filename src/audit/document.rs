@@ -130,10 +130,7 @@ impl Document {
         };
         let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &STRICT_JSON).map_err(|error| {
             let offset = error.range().start;
-            let cause = match text.get(offset..).and_then(|rest| rest.chars().next()) {
-                Some('“' | '”' | '‘' | '’') => "JSON needs straight double quotes, not curly ones".to_owned(),
-                Some(_) | None => lower_first(&error.kind().to_string()),
-            };
+            let cause = usual_slip(text, offset).map_or_else(|| lower_first(&error.kind().to_string()), str::to_owned);
             Flaw::at(text, offset, cause)
         })?;
         let Some(root) = parsed.value else { return Ok(document) };
@@ -141,7 +138,10 @@ impl Document {
         document.value = serde_json::from_str(text).map_err(|error| {
             let message = error.to_string();
             let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause).to_owned();
-            Flaw { line: error.line(), column: error.column().max(1), cause }
+            // Its column counts bytes.
+            let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+            let offset = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
+            Flaw::at(text, offset, usual_slip(text, offset).map_or(cause, str::to_owned))
         })?;
         if !document.value.is_object() {
             return Err(Flaw::at(text, root.start(), "settings must be a JSON object"));
@@ -205,6 +205,20 @@ pub fn without_credentials(url: &str) -> String {
         Some((scheme, place)) => format!("{scheme}://***@{place}{query}"),
         None => format!("{address}{query}"),
     }
+}
+
+/// The cause of a syntax error at `offset`, where it is one that an editor does not show or a parser does not name.
+fn usual_slip(text: &str, offset: usize) -> Option<&'static str> {
+    let rest = text.get(offset..)?;
+    Some(match rest.chars().next()? {
+        '“' | '”' | '‘' | '’' => "JSON needs straight double quotes, not curly ones",
+        '\0' => "the file holds NUL characters, as UTF-16 does; save it as UTF-8",
+        '\u{a0}' | '\u{202f}' | '\u{3000}' => "JSON needs a plain space here, not a no-break or wide one",
+        '\u{200b}' | '\u{feff}' => "there is an invisible character here; delete it",
+        '<' if rest.starts_with("<<<<<<<") => "a merge conflict has not been resolved",
+        '\\' if !rest.starts_with("\\u") => "a backslash must be doubled, as in \"C:\\\\Users\"",
+        _ => return None,
+    })
 }
 
 fn lower_first(text: &str) -> String {

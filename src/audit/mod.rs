@@ -17,7 +17,7 @@ mod weakening;
 mod written;
 
 pub use change::{deletion, file_weakenings, weakenings};
-pub use document::{Document, DocumentError, Flaw, Parsed, STRICT_JSON};
+pub use document::{Document, DocumentError, Flaw, Parsed, STRICT_JSON, dotted};
 pub use hooks::Handler;
 pub use layers::{Conflict, conflicts};
 pub use permissions::Permissions;

@@ -24,14 +24,14 @@ pub struct AllowArgs {
     /// The rule, as a refusal names it
     rule: String,
     /// For how long, up to 24h; 0s ends it
-    #[arg(long = "for", value_name = "TIME", default_value = "10m", value_parser = humantime::parse_duration)]
+    #[arg(long = "for", value_name = "TIME", default_value = "10m", value_parser = super::log::duration)]
     duration: Duration,
 }
 
 pub fn run(args: &AllowArgs, env: &Environment, ui: &Ui) -> Result<Status, CommandError> {
     let repository = current_repository(env)?;
     let names = Guard::new(env, working_folder(env)?, Reach::Managed).rule_names()?;
-    let Some(rule) = names.iter().find(|name| name.eq_ignore_ascii_case(&args.rule)) else {
+    let Some(rule) = names.iter().find(|name| log::is_same_rule(name, &args.rule)) else {
         let meant = text::closest(&args.rule, names.iter().map(String::as_str))
             .map_or(format!("one of {}", names.join(", ")), |name| format!("`{name}`"));
         return Err(CommandError::new(format!("unknown rule `{}`; did you mean {meant}?", args.rule)));

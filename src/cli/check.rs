@@ -22,7 +22,7 @@ use crate::text::printable;
   gitflow-hooks check --accept 5d1c09ab --reason 'Terraform moved to another repository'")]
 pub struct CheckArgs {
     /// Whose settings to check; only the project's are compared with a base
-    #[arg(long, value_enum, default_value_t = Scope::Project)]
+    #[arg(long, value_enum, default_value_t = Scope::Project, ignore_case = true)]
     scope: Scope,
     /// What to compare with [default: the pull request's base, else the remote's default branch, else HEAD]
     #[arg(long, value_name = "REF", conflicts_with = "before", value_parser = NonEmptyStringValueParser::new())]
@@ -34,7 +34,7 @@ pub struct CheckArgs {
     #[arg(long, value_name = "FILE", requires = "before")]
     after: Option<PathBuf>,
     /// How to write the findings
-    #[arg(long, value_enum, default_value_t = Format::Text)]
+    #[arg(long, value_enum, default_value_t = Format::Text, ignore_case = true)]
     format: Format,
     /// Record one weakening as intended, for reviewers to see
     #[arg(long, value_name = "ID", requires = "reason", conflicts_with_all = ["before", "scope", "format"])]

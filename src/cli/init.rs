@@ -70,6 +70,8 @@ fn turn_off(
     }
     let shown = |path| paths::abbreviated(path, env.home());
     ui.result(format_args!("{} is listed as unmanaged in {}.", shown(repository.home()), shown(&path)))?;
-    ui.result(report::still_denied(&DenyEntries::load(env, repository.root()).about_git()))?;
+    let entries = DenyEntries::load(env, repository.root()).about_git();
+    ui.result(report::still_denied(&entries))?;
+    ui.message(report::how_to_skip(&entries, &shown(&path)));
     Ok(Status::Clean)
 }

@@ -23,7 +23,7 @@ pub struct LogArgs {
     #[arg(long, ignore_case = true)]
     outcome: Option<Outcome>,
     /// Only the last stretch of time, such as 2h
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
     since: Option<Duration>,
     /// Only the last so many entries
     #[arg(short = 'n', long, value_name = "COUNT")]
@@ -36,14 +36,24 @@ pub struct LogArgs {
 pub fn run(args: &LogArgs, env: &Environment, ui: &Ui) -> Result<Status, CommandError> {
     let repository = args.here.then(|| current_repository(env)).transpose()?.map(|found| found.home().to_owned());
     let since = args.since.and_then(|since| SystemTime::now().checked_sub(since));
-    let all = log::read(env, &Filter { outcome: args.outcome, rule: args.rule.clone(), repository, since })?;
+    let filter = Filter { outcome: args.outcome, rule: args.rule.clone(), repository, since };
+    let all = log::read(env, &filter)?;
     let entries = &all[all.len().saturating_sub(args.last.unwrap_or(usize::MAX))..];
     if args.json {
         ui.result(entries.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?.join("\n"))?;
     } else if entries.is_empty() {
-        ui.message("Nothing is logged.");
+        ui.message(if all.is_empty() && filter == Filter::default() {
+            "Nothing is logged."
+        } else {
+            "No entry matches."
+        });
     } else {
         ui.result(report::log::table(entries, env.home()))?;
     }
     Ok(Status::Clean)
+}
+
+/// Reads a stretch of time from the command line.
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    humantime::parse_duration(text).map_err(|_| "write a number and a unit, as in 30s, 10m, 2h or 7days")
 }

@@ -85,7 +85,7 @@ pub fn main(args: &[OsString]) -> Status {
         _ if Path::new(program).ends_with("git") => wrapper::gate(rest, &env, &plain),
         (Some("guard"), []) => Ok(guard::run(&guard::GuardArgs::default(), &env)),
         (Some(name @ ("git" | "gh")), args) => wrapper::run(name, args, &env, &plain),
-        (Some("commit"), args) if !commit::wants_help(args) => commit::run(args, &env, &plain),
+        (Some("commit"), args) if !commit::wants_help(args) => commit::run(args, &env, &Ui::new(color_in(args))),
         (_, _) => return parse_and_run(args, &env),
     };
     result.unwrap_or_else(|error| plain.fail(&error))

@@ -6,7 +6,7 @@ use crate::text;
 
 const TYPES: [&str; 11] =
     ["feat", "fix", "docs", "style", "refactor", "perf", "test", "build", "ci", "chore", "revert"];
-const OURS: [&str; 4] = ["type", "scope", "body", "check"];
+const OURS: [&str; 5] = ["type", "scope", "body", "color", "check"];
 
 /// Parts that make no message.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -45,7 +45,8 @@ impl CommitRequest {
                 .value("scope")
                 .filter(|scope| !scope.as_str().is_empty())
                 .map(|scope| format!("({})", scope.as_str()));
-            let subject = messages.first_mut().ok_or(MessageError::Missing("--type", "--message"))?;
+            let subject = messages.first_mut().filter(|subject| !subject.as_str().trim().is_empty());
+            let subject = subject.ok_or(MessageError::Missing("--type", "--message"))?;
             *subject = format!("{kind}{}: {}", scope.unwrap_or_default(), subject.as_str()).into();
         } else if args.has("scope") {
             return Err(MessageError::Missing("--scope", "--type"));

@@ -13,7 +13,7 @@ macro_rules! commit_options {
 }
 
 /// The options of `gitflow-hooks commit`.
-pub const OUR_COMMIT: Grammar = Grammar(concat!("type= scope= body= check ", commit_options!()));
+pub const OUR_COMMIT: Grammar = Grammar(concat!("type= scope= body= color= check ", commit_options!()));
 
 /// Subcommands with their options. All are listed, since each one bears on how the others may be shortened.
 const OPTIONS: &[(&str, &str)] = &[

@@ -7,8 +7,9 @@ use unicode_width::UnicodeWidthStr;
 use super::diff;
 use super::style::{CAUTION, FAINT, STRONG, paint};
 use crate::audit::{Document, Scope};
-use crate::paths::abbreviated;
-use crate::settings::{Change, Item, List, Note, Plan, Role, Selection, Target};
+use crate::environment::Environment;
+use crate::paths::{self, abbreviated};
+use crate::settings::{self, Change, Item, List, Note, Plan, Role, Selection, Target};
 use crate::text::printable;
 
 /// Words the plans for one target.
@@ -76,7 +77,16 @@ impl Reporter<'_> {
                                  `--all` removes those that are in the manifest"
                 .to_owned(),
             Note::SharedPolicy(path) => format!("{} stays, since another install uses it", self.name(path)),
-            Note::Ignored(path) => format!("git ignores {}, so it will not reach your team", self.name(path)),
+            Note::Unpinned(path) => {
+                format!(
+                    "add `*.sh text=auto eol=lf` to {}, or the hooks fail where git converts line endings",
+                    self.name(path)
+                )
+            }
+            Note::Silenced(cause) => format!("{cause}, so the guard will not run until you take that out"),
+            Note::Ignored(path) => {
+                format!("git ignores {}, which your team needs; add it with `git add --force`", self.name(path))
+            }
             Note::NotIgnored(path) => format!("{} is yours alone; add it to .gitignore", self.name(path)),
             Note::NoPolicy => "this repository has no policy file; `gitflow-hooks init` writes one".to_owned(),
         });
@@ -100,10 +110,17 @@ impl Reporter<'_> {
     }
 
     /// What the user does after an install.
-    pub fn next_step(&self) -> &'static str {
-        match self.target.scope {
-            Scope::Project => "Commit these files, then start a new Claude Code session.",
-            Scope::User | Scope::Local | Scope::Managed => "Start a new Claude Code session for it to take effect.",
+    pub fn next_step(&self, env: &Environment) -> String {
+        let Target { scope, file, .. } = self.target;
+        let usual = settings::file_of(*scope, env, self.target.root());
+        let elsewhere = usual.filter(|usual| paths::resolved(usual) != paths::resolved(file));
+        match (scope, elsewhere) {
+            (Scope::Managed, Some(usual)) => {
+                format!("Ship it as {}, then start a new Claude Code session.", usual.display())
+            }
+            (_, Some(_)) => format!("Start a new Claude Code session that loads {}.", self.name(file)),
+            (Scope::Project, None) => "Commit these files, then start a new Claude Code session.".to_owned(),
+            (_, None) => "Start a new Claude Code session for it to take effect.".to_owned(),
         }
     }
 
@@ -113,7 +130,9 @@ impl Reporter<'_> {
             match change.role {
                 // A plan exists only for settings that parse. Were it otherwise, nothing of them could be shown.
                 Role::Settings => Document::parse(bytes).map(|document| document.masked()).unwrap_or_default(),
-                Role::Prose | Role::Shim | Role::Script | Role::Policy => String::from_utf8_lossy(bytes).into_owned(),
+                Role::Prose | Role::Shim | Role::Attributes | Role::Script | Role::Policy => {
+                    String::from_utf8_lossy(bytes).into_owned()
+                }
             }
         };
         let (before, after) = (shown(change.before.as_deref()), shown(change.after.as_deref().map(str::as_bytes)));
@@ -142,6 +161,7 @@ fn purpose(role: Role, plan: &Plan, scope: Scope) -> String {
         (Role::Prose, _) => "tells the agent the flow",
         (Role::Shim, Scope::Project) => "runs the guard, or stands in for it",
         (Role::Shim, _) => "stands in if the program is gone",
+        (Role::Attributes, _) => "keeps the script's line endings",
         (Role::Script, _) => "one @enforced rule",
         (Role::Policy, Scope::Project) => "the repository's policy",
         (Role::Policy, _) => "your policy",

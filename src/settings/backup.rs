@@ -8,19 +8,20 @@ use std::time::SystemTime;
 use super::plan::Plan;
 use super::receipt;
 use crate::atomic::{self, WriteError};
+use crate::environment::Environment;
 use crate::platform::{self, Mode};
 
 /// How many changes to one settings file can be gone back through.
 const KEPT: usize = 20;
 
 /// Copies each file that `plan` replaces or deletes into a new folder under `state`, and gives that folder.
-pub fn keep(state: &Path, plan: &Plan) -> Result<Option<PathBuf>, WriteError> {
+pub fn keep(env: &Environment, state: &Path, plan: &Plan) -> Result<Option<PathBuf>, WriteError> {
     let mut originals =
         plan.changes.iter().filter_map(|change| change.path.file_name().zip(change.before.as_ref())).peekable();
     if originals.peek().is_none() {
         return Ok(None);
     }
-    let series = state.join("backups").join(receipt::key(&plan.settings));
+    let series = state.join("backups").join(receipt::key(env, &plan.settings));
     let folder = series.join(humantime::format_rfc3339_millis(SystemTime::now()).to_string().replace([':', '-'], ""));
     platform::create_private_dir(&folder).map_err(WriteError::at(&folder))?;
     originals.try_for_each(|(name, bytes)| atomic::write(&folder.join(name), bytes, Mode::Private))?;

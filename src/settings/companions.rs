@@ -1,4 +1,4 @@
-//! The files that go with a settings file: the shim, the prose and the per-rule scripts.
+//! The files that go with a settings file: the shim, its attributes, the prose and the per-rule scripts.
 
 use std::fs;
 use std::io;
@@ -17,6 +17,7 @@ use crate::text::{self, ReadError};
 
 const HOOKS: &str = "hooks";
 const PROSE: &str = "rules/gitflow-hooks.md";
+const ATTRIBUTES: &str = ".gitattributes";
 const PROJECT_SHIM: &str = "guard.sh";
 
 /// A place for one of our files, and what is there.
@@ -68,6 +69,12 @@ impl Companion {
         Ok(free)
     }
 
+    /// The `.gitattributes` beside this shim, if it is a project's.
+    pub fn attributes(&self, target: &Target) -> Result<Option<Self>, SettingsError> {
+        let path = (target.scope == Scope::Project).then(|| self.path.with_file_name(ATTRIBUTES));
+        path.map(|path| Self::at(target, path, Role::Attributes)).transpose()
+    }
+
     /// The place of the per-rule script `name`.
     pub fn script(target: &Target, name: &str) -> Result<Option<Self>, SettingsError> {
         let folder = target.folder().filter(|_| target.scope == Scope::Project);
@@ -107,11 +114,15 @@ impl Companion {
                 self.bytes.as_deref() == Some(text.as_bytes()) && platform::is_executable(&self.path)
             }
             // Git may have converted the line endings, which is no harm outside a script.
-            Role::Prose | Role::Policy | Role::Settings => {
+            Role::Attributes | Role::Prose | Role::Policy | Role::Settings => {
                 self.bytes.as_deref().is_some_and(|bytes| String::from_utf8_lossy(bytes).lines().eq(text.lines()))
             }
         };
         match self.standing {
+            Some(Standing::Foreign) if self.role == Role::Attributes => {
+                let is_pinned = String::from_utf8_lossy(self.bytes.as_deref().unwrap_or_default()).contains("eol=lf");
+                plan.notes.extend((!is_pinned).then(|| Note::Unpinned(self.path.clone())));
+            }
             Some(Standing::Foreign) => plan.notes.push(Note::Taken(self.path.clone())),
             Some(Standing::Edited) if self.role != Role::Shim => plan.notes.push(Note::EditedFile(self.path.clone())),
             Some(Standing::Unedited) if is_current => {}
@@ -129,7 +140,7 @@ impl Companion {
     }
 
     fn change(&self, after: Option<&str>) -> Change {
-        let mode = if self.role == Role::Prose { Mode::Shared } else { Mode::Program };
+        let mode = if matches!(self.role, Role::Shim | Role::Script) { Mode::Program } else { Mode::Shared };
         Change {
             path: self.path.clone(),
             role: self.role,

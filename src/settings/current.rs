@@ -11,7 +11,7 @@ use super::item::{DEFAULTS, Item, List};
 use super::plan::{Change, Plan, Role};
 use super::receipt::{self, Receipt, Void};
 use super::{SettingsError, Target};
-use crate::audit::{Document, DocumentError, Flaw, Scope};
+use crate::audit::{self, Document, DocumentError, Flaw, Scope};
 use crate::environment::Environment;
 use crate::platform::Mode;
 use crate::{paths, text};
@@ -28,6 +28,7 @@ pub struct Found {
 #[derive(Debug)]
 pub struct Current<'a> {
     pub target: &'a Target,
+    env: &'a Environment,
     pub document: Document,
     pub items: Vec<Found>,
     /// The stored receipt, less what is no longer true of the file.
@@ -38,7 +39,7 @@ pub struct Current<'a> {
 
 impl<'a> Current<'a> {
     /// Reads the target, refusing a file that cannot be edited with certainty.
-    pub fn read(env: &Environment, target: &'a Target) -> Result<Self, SettingsError> {
+    pub fn read(env: &'a Environment, target: &'a Target) -> Result<Self, SettingsError> {
         let stored_receipt = Receipt::load(&Receipt::path(env, &target.file)?)?;
         let bytes = target.read()?;
         let unusable = |flaw| SettingsError::Unusable { path: target.file.clone(), flaw };
@@ -47,7 +48,8 @@ impl<'a> Current<'a> {
         if let Some(flaw) = document.duplicate_key() {
             return Err(unusable(flaw.clone()));
         }
-        let mut receipt = stored_receipt.clone().unwrap_or_else(|| Receipt::empty(&target.file, target.scope));
+        let empty = || Receipt::empty(receipt::portable(env, &target.file), target.scope);
+        let mut receipt = stored_receipt.clone().unwrap_or_else(empty);
         let mut unclaimed: HashSet<Item> = receipt.items.drain(..).collect();
         let items: Vec<Found> = Item::all_in(&document.value)
             .map(|(place, item)| Found { place, recorded: unclaimed.remove(&item), item })
@@ -59,7 +61,7 @@ impl<'a> Current<'a> {
             receipt.blanks.clear();
         }
         receipt.blanks.retain(|place, _| document.value.pointer(place.as_str()).is_some());
-        Ok(Self { target, document, items, receipt, stored_receipt, bytes })
+        Ok(Self { target, env, document, items, receipt, stored_receipt, bytes })
     }
 
     /// Whether this machine has a record of an install that has not been undone.
@@ -121,9 +123,8 @@ impl<'a> Current<'a> {
         // Appending moves nothing, and keeps a list that is being refilled from being pruned.
         draft.append(added).map_err(|Misfit(place)| {
             let kind = if place.count() == 1 { "an object" } else { "a list" };
-            let name = place.tokens().map(|token| token.decoded().into_owned()).collect::<Vec<_>>().join(".");
-            let line = text::line_at(&self.document.text, self.document.span(place.as_str()).start);
-            self.unusable(Flaw { line, column: 1, cause: format!("`{name}` must be {kind}") })
+            let cause = format!("`{}` must be {kind}", audit::dotted(place.as_str()));
+            self.unusable(self.document.flaw_at(place.as_str(), cause))
         })?;
         draft.remove(leaving.iter().map(|found| found.place.clone()).collect(), &self.receipt.blanks)?;
         Ok(draft)
@@ -131,7 +132,7 @@ impl<'a> Current<'a> {
 
     /// The file's text after `draft`, or `None` for no file. `receipt` learns what it takes to get back.
     fn text_after(&self, draft: &Draft, receipt: &mut Receipt) -> Result<Option<String>, SettingsError> {
-        let place = paths::resolved(&self.target.file).display().to_string();
+        let place = receipt::portable(self.env, &paths::resolved(&self.target.file));
         let mut text = String::from_utf8_lossy(self.bytes.as_deref().unwrap_or_default()).into_owned();
         if self.document.text.trim().is_empty() {
             let bom = &text[..text.len() - text::without_bom(&text).len()];

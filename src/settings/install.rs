@@ -16,8 +16,8 @@ use super::plan::{Change, Note, Plan, Role};
 use super::scripts::Scripts;
 use super::seal::{self, Syntax};
 use super::selection::Selection;
-use super::{SettingsError, Target, shim};
-use crate::audit::{self, Scope};
+use super::{SettingsError, Target, receipt, shim};
+use crate::audit::{self, Conflict, Scope};
 use crate::directive::Scan;
 use crate::environment::Environment;
 use crate::platform::Mode;
@@ -59,13 +59,16 @@ impl Install<'_> {
         }
 
         if let Some(prose) = Companion::prose(target)? {
-            match selection.prose() {
+            match selection.prose(policy.raw_git) {
                 Some(text) => prose.write(&seal::sealed(&text, Syntax::Markdown), &mut plan),
                 None => prose.delete(false, &mut plan),
             }
         }
         if let Some(shim) = &shim {
             shim.write(&shim::TEXT, &mut plan);
+            if let Some(attributes) = shim.attributes(target)? {
+                attributes.write(&shim::attributes(), &mut plan);
+            }
         }
         scripts.plan(&mut plan);
         if !policy.exists {
@@ -74,14 +77,10 @@ impl Install<'_> {
         let unwanted = current.items.iter().filter(|found| selection.declined.contains(&found.item));
         let stuck = unwanted.filter(|found| !plan.removed.contains(&found.item));
         plan.notes.extend(stuck.map(|found| Note::NotOurs(found.item.clone())));
-        if !plan.patch.is_empty() {
-            plan.notes.extend(match (target.scope, target.is_ignored()) {
-                (Scope::Project, Some(true)) => Some(Note::Ignored(target.file.clone())),
-                (Scope::Local, Some(false)) => Some(Note::NotIgnored(target.file.clone())),
-                (_, _) => None,
-            });
-        }
-        record_folders(&mut plan);
+        let conflicts = audit::conflicts(&[(target.scope, &after)]).into_iter().filter(Conflict::affects_ours);
+        plan.notes.extend(conflicts.map(|conflict| Note::Silenced(conflict.weakening.message)));
+        plan.notes.extend(mistreated_by_git(target, &plan));
+        record_folders(env, &mut plan);
         Ok(plan)
     }
 
@@ -146,9 +145,20 @@ fn missing(settings: &Value, selection: &Selection, mut hooks: Vec<Item>) -> Vec
     rules
 }
 
+/// The files of the plan that git would leave out of a commit though they are the team's, or the other way round.
+fn mistreated_by_git(target: &Target, plan: &Plan) -> Vec<Note> {
+    let written = plan.changes.iter().filter(|change| change.after.is_some());
+    let written: Vec<&Path> = written.map(|change| change.path.as_path()).collect();
+    match (target.scope, target.ignored(&written)) {
+        (Scope::Project, Some(ignored)) => ignored.into_iter().map(|path| Note::Ignored(path.to_owned())).collect(),
+        (Scope::Local, Some(ignored)) if ignored.is_empty() => vec![Note::NotIgnored(target.file.clone())],
+        (_, _) => Vec::new(),
+    }
+}
+
 /// Notes the folders that the plan's writes will make.
-fn record_folders(plan: &mut Plan) {
+fn record_folders(env: &Environment, plan: &mut Plan) {
     let written = plan.changes.iter().filter(|change| change.after.is_some());
     let made = written.flat_map(|change| change.path.ancestors().skip(1).take_while(|folder| !folder.exists()));
-    plan.new_receipt.folders.extend(made.map(|folder| folder.display().to_string()));
+    plan.new_receipt.folders.extend(made.map(|folder| receipt::portable(env, folder)));
 }

@@ -13,6 +13,8 @@ use crate::policy::RuleId;
 
 /// Stands for a protected branch in the id, text and reason of a rule entry.
 pub const BRANCH: &str = "{branch}";
+/// Stands in the prose for the way to run git: by itself, or through our wrapper.
+pub const GIT: &str = "{git}";
 /// The branches that have deny entries where the policy lists none.
 pub const USUAL_BRANCHES: [&str; 3] = ["main", "master", "develop"];
 /// The policy file that a user starts with. It is all comments.

@@ -14,6 +14,8 @@ pub enum Role {
     Settings,
     Prose,
     Shim,
+    /// The `.gitattributes` beside a project's shim.
+    Attributes,
     Script,
     Policy,
 }
@@ -45,7 +47,11 @@ pub enum Note {
     Unrecorded,
     /// The user's policy file, which another install still needs.
     SharedPolicy(PathBuf),
-    /// Project settings that git would not commit.
+    /// Somebody else's `.gitattributes`, which leaves git free to convert the shim's line endings.
+    Unpinned(PathBuf),
+    /// What in the settings keeps our hooks from running, as a sentence.
+    Silenced(String),
+    /// A file of the project's that git would not commit.
     Ignored(PathBuf),
     /// Local settings that git would commit.
     NotIgnored(PathBuf),

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::SettingsError;
+use super::command::Location;
 use super::edit::Blanks;
 use super::item::Item;
 use super::seal;
@@ -28,11 +29,11 @@ pub enum Void {
     Blank(String),
 }
 
-/// What `install` did, so that `uninstall` can undo exactly that.
+/// What `install` did, so that `uninstall` can undo exactly that. Its paths are [`portable`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Receipt {
     version: u32,
-    /// The settings file, for whoever reads the receipt.
+    /// The settings file.
     settings: String,
     scope: Scope,
     /// What we added.
@@ -54,10 +55,10 @@ struct Versioned {
 
 impl Receipt {
     /// A receipt that owns nothing.
-    pub fn empty(settings: &Path, scope: Scope) -> Self {
+    pub fn empty(settings: String, scope: Scope) -> Self {
         Self {
             version: VERSION,
-            settings: settings.display().to_string(),
+            settings,
             scope,
             items: Vec::new(),
             blanks: Blanks::new(),
@@ -70,7 +71,7 @@ impl Receipt {
 
     /// Where the receipt for `settings` is kept.
     pub fn path(env: &Environment, settings: &Path) -> Result<PathBuf, SettingsError> {
-        Ok(state_dir(env)?.join(FOLDER).join(key(settings)).with_extension("json"))
+        Ok(state_dir(env)?.join(FOLDER).join(key(env, settings)).with_extension("json"))
     }
 
     /// The receipt at `path`, if there is one.
@@ -90,7 +91,7 @@ impl Receipt {
 
     /// This receipt once everything has been undone.
     pub fn settled(self) -> Self {
-        Self { written: self.written, ..Self::empty(Path::new(&self.settings), self.scope) }
+        Self { written: self.written, ..Self::empty(self.settings, self.scope) }
     }
 
     /// A receipt that is right whether or not the write from this one to `next` gets through.
@@ -126,7 +127,8 @@ impl Receipt {
 /// The settings files that the user has installed into, each with its scope.
 pub fn installed_files(env: &Environment) -> Result<Vec<(Scope, PathBuf)>, SettingsError> {
     let live = Receipt::live_in(&state_dir(env)?.join(FOLDER))?;
-    Ok(live.into_iter().map(|(_, receipt)| (receipt.scope, receipt.settings.into())).collect())
+    let home = env.home().unwrap_or(Path::new("/"));
+    Ok(live.into_iter().map(|(_, receipt)| (receipt.scope, home.join(receipt.settings))).collect())
 }
 
 /// Whether `content` is exactly what `install` or `uninstall` last left in the settings `file`. `None` is no file.
@@ -141,9 +143,16 @@ pub fn fingerprint(content: Option<&[u8]>) -> String {
 }
 
 /// The name under which a settings file's receipt and backups are kept. It stays when the file becomes a link.
-pub fn key(settings: &Path) -> String {
+pub fn key(env: &Environment, settings: &Path) -> String {
     let folder = paths::resolved(settings.parent().unwrap_or(settings));
-    seal::checksum(folder.join(settings.file_name().unwrap_or_default()).as_os_str().as_encoded_bytes())
+    seal::checksum(portable(env, &folder.join(settings.file_name().unwrap_or_default())).as_bytes())
+}
+
+/// `path` as a receipt names it: relative to the home folder if it and the receipts lie in that, and so move with it.
+pub fn portable(env: &Environment, path: &Path) -> String {
+    let home = env.home().filter(|home| env.state_dir().is_some_and(|state| state.starts_with(home)));
+    let (Location::Home(named) | Location::Absolute(named)) = Location::of(path, home);
+    named.display().to_string()
 }
 
 pub fn state_dir(env: &Environment) -> Result<PathBuf, SettingsError> {

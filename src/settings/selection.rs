@@ -6,10 +6,11 @@ use toml::Spanned;
 
 use super::command::Failure;
 use super::item::{DEFAULTS, Item, List};
-use super::manifest::{BRANCH, HOOKS, PROSE, Passage, RULES, Registration, USUAL_BRANCHES};
+use super::manifest::{BRANCH, GIT, HOOKS, PROSE, Passage, RULES, Registration, USUAL_BRANCHES};
 use crate::audit::Scope;
+use crate::environment::PROGRAM;
 use crate::pattern::{Anchors, Effect, RuleList};
-use crate::policy::{Level, PolicyError, PolicyFile};
+use crate::policy::{Level, PolicyError, PolicyFile, RuleId};
 use crate::text;
 
 /// The id of the entries that a policy file adds.
@@ -83,10 +84,12 @@ impl Selection {
         rules.chain(hooks).chain(self.fragments.iter().map(|fragment| (&*fragment.id, &*fragment.reason)))
     }
 
-    /// The instructions for the agent, unless the policy leaves none.
-    pub fn prose(&self) -> Option<String> {
-        let bullets: Vec<String> =
-            self.fragments.iter().map(|fragment| format!("- {}", fragment.text.replace('\n', "\n  "))).collect();
+    /// The instructions for the agent, unless the policy leaves none. With `raw_git` on, they use the wrappers.
+    pub fn prose(&self, raw_git: Level) -> Option<String> {
+        let git = if raw_git == Level::Off { "git".to_owned() } else { format!("{PROGRAM} git") };
+        let applies = |fragment: &&&Passage| fragment.rule != Some(RuleId::RawGit) || raw_git != Level::Off;
+        let bullet = |fragment: &&Passage| format!("- {}", fragment.text.replace(GIT, &git).replace('\n', "\n  "));
+        let bullets: Vec<String> = self.fragments.iter().filter(applies).map(bullet).collect();
         let ours = (!bullets.is_empty()).then(|| format!("{}\n{}", PROSE.opening, bullets.join("\n")));
         let parts: Vec<&str> = [&ours, &self.team_prose].into_iter().flatten().map(String::as_str).collect();
         (!parts.is_empty()).then(|| parts.join("\n\n").replace("\r\n", "\n"))
@@ -97,6 +100,12 @@ impl Selection {
 pub fn usual_entries() -> impl Iterator<Item = Entry> {
     let lists = [(List::Deny, &RULES.deny), (List::SoftDeny, &RULES.soft_deny)];
     lists.into_iter().flat_map(|(list, texts)| texts.iter().flat_map(move |text| entries(list, text, None)))
+}
+
+/// The id that the deny entry `rule` has in the manifest, if it is there.
+pub fn id_of_deny_entry(rule: &str) -> Option<String> {
+    let item = Item::Rule(List::Deny, rule.to_owned());
+    usual_entries().find(|entry| entry.item == item).map(|entry| entry.id)
 }
 
 /// The entries that `text` stands for: one, or one for each protected branch that a pattern can name.

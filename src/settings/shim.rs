@@ -11,6 +11,11 @@ use crate::text::{self, ReadError};
 pub static TEXT: LazyLock<String> =
     LazyLock::new(|| seal::sealed(include_str!("../../manifests/shim.sh"), Syntax::Shell));
 
+/// The `.gitattributes` that keeps a clone's shim runnable under `core.autocrlf`.
+pub fn attributes() -> String {
+    seal::sealed(include_str!("../../manifests/shim.gitattributes"), Syntax::Shell)
+}
+
 /// What is wrong with a shim, as the end of a sentence about it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
 pub enum ShimFault {

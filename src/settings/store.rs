@@ -43,7 +43,7 @@ impl Plan {
         }
         let bridge = self.old_receipt.as_ref().unwrap_or(&self.new_receipt).bridging(&self.new_receipt);
         write_private(&receipt_path, bridge.text().as_bytes())?;
-        let backup = backup::keep(&state, self)?;
+        let backup = backup::keep(env, &state, self)?;
 
         // Everything is on the disk before anything is in place, so a full disk changes nothing.
         let writes = self.changes.iter().rev().filter_map(|change| Some((change, change.after.as_ref()?)));
@@ -55,7 +55,7 @@ impl Plan {
         }
         staged.into_iter().try_for_each(Staged::commit)?;
         for change in &self.changes {
-            finish(change, &bridge).map_err(WriteError::at(&change.path))?;
+            finish(env, change, &bridge).map_err(WriteError::at(&change.path))?;
         }
         if bridge != self.new_receipt {
             write_private(&receipt_path, self.new_receipt.text().as_bytes())?;
@@ -90,7 +90,7 @@ fn write_private(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
 }
 
 /// Does what a write does not: gives a script back its run bit, or deletes a file and the folders made for it.
-fn finish(change: &Change, receipt: &Receipt) -> io::Result<()> {
+fn finish(env: &Environment, change: &Change, receipt: &Receipt) -> io::Result<()> {
     if change.after.is_some() {
         let lacks_run_bit = change.mode == Mode::Program && !platform::is_executable(&change.path);
         return if lacks_run_bit { fs::set_permissions(&change.path, change.mode.permissions()) } else { Ok(()) };
@@ -98,7 +98,7 @@ fn finish(change: &Change, receipt: &Receipt) -> io::Result<()> {
     // Settings are deleted only where we made them, which may be at the end of the user's link.
     fs::remove_file(if change.role == Role::Settings { paths::resolved(&change.path) } else { change.path.clone() })?;
     let made =
-        change.path.ancestors().skip(1).take_while(|folder| receipt.folders.contains(&folder.display().to_string()));
+        change.path.ancestors().skip(1).take_while(|folder| receipt.folders.contains(&receipt::portable(env, folder)));
     for folder in made {
         if folder.is_symlink() || fs::read_dir(folder)?.next().is_some() {
             break;

@@ -7,7 +7,7 @@ use super::{Selection, SettingsError};
 use crate::audit::Scope;
 use crate::environment::Environment;
 use crate::git::{self, GitError, Repository};
-use crate::policy::{Policy, PolicyFile, REPOSITORY_FILE, Reason};
+use crate::policy::{Level, Policy, PolicyFile, REPOSITORY_FILE, Reason, RuleId};
 use crate::{paths, platform, text};
 
 /// The folder of a project's settings, relative to its root.
@@ -98,10 +98,12 @@ impl Target {
     pub fn policy(&self, env: &Environment) -> Result<Governing, SettingsError> {
         let Some(repository) = &self.repository else {
             let file = PolicyFile::of_user(env)?.map(Rc::new);
-            return Ok(Governing { exists: file.is_some(), file });
+            let (raw_git, _) = Policy::base(file.clone()).level(RuleId::RawGit);
+            return Ok(Governing { exists: file.is_some(), file, raw_git });
         };
         let policy = Policy::of(repository, &Ok(None))?.filter(|policy| matches!(policy.reason, Reason::File(_)));
-        Ok(Governing { exists: policy.is_some(), file: policy.and_then(|policy| policy.own) })
+        let raw_git = policy.as_ref().map_or(Level::Off, |policy| policy.level(RuleId::RawGit).0);
+        Ok(Governing { exists: policy.is_some(), file: policy.and_then(|policy| policy.own), raw_git })
     }
 
     /// What this scope should hold under its policy.
@@ -118,15 +120,20 @@ impl Target {
         }
     }
 
-    /// Whether git ignores the settings file. `None` outside a repository, and where git cannot say.
-    pub fn is_ignored(&self) -> Option<bool> {
+    /// Those of `files` that git ignores. `None` if none lies in the work tree, and where git cannot say.
+    pub fn ignored<'a>(&self, files: &[&'a Path]) -> Option<Vec<&'a Path>> {
         let repository = self.repository.as_ref()?;
-        let arguments = ["check-ignore".as_ref(), "--".as_ref(), self.file.as_os_str()];
-        match git::query(repository.root(), repository.env(), &arguments) {
-            Ok(_) => Some(true),
-            Err(GitError::Failed { status: Some(1), .. }) => Some(false),
-            Err(_) => None,
-        }
+        let inside = files.iter().filter_map(|file| Some((*file, self.relative(file)?.to_str()?.to_owned())));
+        let inside: Vec<(&Path, String)> = inside.collect();
+        inside.first()?;
+        let mut arguments = vec!["-c", "core.quotePath=false", "check-ignore", "--"];
+        arguments.extend(inside.iter().map(|(_, name)| name.as_str()));
+        let listed = match git::query(repository.root(), repository.env(), &arguments) {
+            Ok(listed) => String::from_utf8_lossy(&listed).into_owned(),
+            Err(GitError::Failed { status: Some(1), .. }) => String::new(),
+            Err(_) => return None,
+        };
+        Some(inside.iter().filter(|(_, name)| listed.lines().any(|line| line == name)).map(|(file, _)| *file).collect())
     }
 
     /// The bytes of the settings file, if there is one.
@@ -141,4 +148,6 @@ pub struct Governing {
     /// Whether there is a policy file, counting `vergil.toml`.
     pub exists: bool,
     pub file: Option<Rc<PolicyFile>>,
+    /// The level of `raw-git`, which `vergil.toml` sets too.
+    pub raw_git: Level,
 }

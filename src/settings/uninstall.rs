@@ -59,9 +59,12 @@ impl Uninstall<'_> {
             // A hook that stays would block every call without the script that it runs.
             let left: Vec<&Hook> = staying.iter().filter_map(|found| found.item.as_hook()).collect();
             let is_needed = |script: &&Companion| left.iter().any(|hook| script.is_named_by(hook));
-            let shim = shim.iter().filter(|shim| !is_needed(shim) && !scripts.iter().any(|script| is_needed(&script)));
+            let shim =
+                shim.as_ref().filter(|shim| !is_needed(shim) && !scripts.iter().any(|script| is_needed(&script)));
+            let attributes = shim.map(|shim| shim.attributes(target)).transpose()?.flatten();
             let prose = Companion::prose(target)?;
-            for file in prose.iter().chain(shim).chain(scripts.iter().filter(|script| !is_needed(script))) {
+            let idle_scripts = scripts.iter().filter(|script| !is_needed(script));
+            for file in prose.iter().chain(shim).chain(&attributes).chain(idle_scripts) {
                 file.delete(self.all, &mut plan);
             }
             self.end_policy(env, &current.receipt, &mut plan)?;

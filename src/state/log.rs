@@ -66,7 +66,7 @@ impl Entry {
 }
 
 /// Which entries to show.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Filter {
     pub outcome: Option<Outcome>,
     pub rule: Option<String>,
@@ -77,10 +77,15 @@ pub struct Filter {
 impl Filter {
     fn admits(&self, entry: &Entry) -> bool {
         self.outcome.is_none_or(|outcome| outcome == entry.outcome)
-            && self.rule.as_ref().is_none_or(|rule| rule.eq_ignore_ascii_case(&entry.rule))
+            && self.rule.as_ref().is_none_or(|rule| is_same_rule(rule, &entry.rule))
             && self.repository.as_ref().is_none_or(|root| root.to_string_lossy() == entry.repository)
             && self.since.is_none_or(|since| humantime::parse_rfc3339(&entry.time).is_ok_and(|time| time >= since))
     }
+}
+
+/// Whether two names of a rule differ only as a policy file lets them: in letter case, and with `_` for `-`.
+pub fn is_same_rule(one: &str, other: &str) -> bool {
+    one.replace('_', "-").eq_ignore_ascii_case(&other.replace('_', "-"))
 }
 
 /// Adds `entries` in one write, so that parallel writers never mix their lines.

@@ -24,7 +24,16 @@ const TOKEN_STARTS: [&str; 12] =
 pub fn masked(command: &str) -> String {
     let mut hides_next = false;
     let mut takes_login = false;
+    let mut is_leading = true;
     let words = words(command).map(|word| {
+        let variable = word.split_once('=').filter(|(name, _)| is_variable_name(name) && is_leading);
+        is_leading &= variable.is_some() || matches!(word, "env" | "export" | "sudo");
+        if let Some((name, _)) = variable.filter(|(_, value)| !is_switch(value)) {
+            return format!("{name}={MASK}");
+        }
+        if word.len() > 2 && word.starts_with("-H") && word.contains(':') {
+            return format!("-H{MASK}");
+        }
         // `-u` is a login for curl and the upstream for git: only a login has a colon.
         if let Some((user, _)) = word.split_once(':').filter(|_| takes_login && !word.contains("://")) {
             takes_login = false;
@@ -70,7 +79,9 @@ fn masked_word(word: &str) -> String {
         let is_login = separator == ":" && before.starts_with("-u");
         let is_header = separator == ":"
             && (value.starts_with(' ') || name.contains('-') || name.eq_ignore_ascii_case("authorization"));
-        if is_variable && !matches!(value, "0" | "1")
+        let is_query = separator == "=" && before.split_once("://").is_some_and(|(_, address)| address.contains('?'));
+        if is_variable && !is_switch(value)
+            || is_query
             || is_login
             || is_secret(name) && (separator == "=" || is_header && !before.contains('/'))
         {
@@ -85,12 +96,28 @@ fn masked_word(word: &str) -> String {
 }
 
 fn without_user_info(word: &str) -> String {
+    // A login in git's short form, `user:password@host:path`. A refspec such as `x:y@{u}` has no second colon.
+    if let Some((_, place)) = word
+        .rsplit_once('@')
+        .filter(|(login, place)| login.contains(':') && !login.contains(['/', '=', ' ']) && place.contains(':'))
+    {
+        return format!("{MASK}@{place}");
+    }
     let mut pieces = word.split("://");
     let first = pieces.next().unwrap_or_default().to_owned();
     pieces.fold(first, |done, piece| match piece.split(' ').next().and_then(|address| address.rfind('@')) {
         Some(at) => format!("{done}://{MASK}{}", &piece[at..]),
         None => format!("{done}://{piece}"),
     })
+}
+
+fn is_variable_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// Whether a value only turns something on or off, as in `HUSKY=0`.
+fn is_switch(value: &str) -> bool {
+    matches!(value, "0" | "1")
 }
 
 fn is_secret(name: &str) -> bool {
@@ -114,6 +141,10 @@ mod tests {
             ("git -c http.extraHeader='Authorization: Basic abc' push -f", "git -c http.extraHeader=*** push -f"),
             ("gh api -H 'X-Thing: abc' -f content=aGk= --token abc x", "gh api -H *** -f content=*** --token *** x"),
             ("curl -u me:hunter2 '-HAuthorization: Bearer abc'", "curl -u me:*** '-HAuthorization:***"),
+            ("x=abc env db_url='a b' git push -o a=b", "x=*** env db_url=*** git push -o a=b"),
+            ("gh api -H'X-Thing: abc' x", "gh api -H*** x"),
+            ("git push https://example.com/r?sig=abc&b=c", "git push https://example.com/r?sig=***"),
+            ("git push me:hunter2@example.com:r.git", "git push ***@example.com:r.git"),
             ("git config github.token abc", "git config github.token ***"),
             ("deploy ghp_0123456789abcdefghij", "deploy ***"),
         ] {
@@ -123,7 +154,11 @@ mod tests {
 
     #[test]
     fn an_ordinary_command_is_kept_whole() {
-        for command in ["git push -u origin feature/7-auth-key:main", "git commit --author Me -m 'fix: a b'"] {
+        for command in [
+            "git push -u origin feature/7-auth-key:main",
+            "git push git@example.com:r.git @:main",
+            "git commit --author Me -m 'fix: a b'",
+        ] {
             assert_eq!(masked(command), command);
         }
     }

@@ -26,8 +26,8 @@ fn a_version_1_receipt_gives_back_the_original_settings() {
     const SETTINGS: &str = "home/.claude/settings.json";
     let sandbox = Sandbox::empty();
     sandbox.write(SETTINGS, include_str!("../stored/receipt-1-settings.json"));
-    // A receipt is named by the first 12 digits of the SHA-256 of its settings file's path.
-    let digest = sandbox.sh(".", &format!("printf %s '{{root}}/{SETTINGS}' | (sha256sum || shasum -a 256)"));
+    // A receipt is named by the first 12 digits of the SHA-256 of its settings file's path from the home folder.
+    let digest = sandbox.sh(".", "printf %s .claude/settings.json | (sha256sum || shasum -a 256)");
     let receipt = format!("{STATE}/receipts/{}.json", &digest[..12]);
     sandbox.write(&receipt, sandbox.expand(include_str!("../stored/receipt-1.json")));
     sandbox.sh(".", "gitflow-hooks uninstall --yes");

@@ -14,7 +14,7 @@ const ATTEMPTS: usize = 10;
 #[derive(Debug, clap::Args)]
 pub struct DialogueArgs {
     /// Whose settings to change
-    #[arg(long, default_value = "user")]
+    #[arg(long, default_value = "user", ignore_case = true)]
     scope: Scope,
     /// Change this file instead of the scope's usual one
     #[arg(long, value_name = "FILE")]

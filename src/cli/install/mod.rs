@@ -42,7 +42,7 @@ pub fn run(args: &InstallArgs, env: &Environment, ui: &Ui) -> Result<Status, Com
             ui.result(reporter.done("Installed", backup.as_deref()))?;
             let diagnosis = Doctor { env, program: &program }.smoke_test(&target)?;
             ui.result(report::doctor::checks(&diagnosis))?;
-            ui.result(format_args!("\n{}", reporter.next_step()))?;
+            ui.result(format_args!("\n{}", reporter.next_step(env)))?;
             Ok(if diagnosis.is_healthy() { Status::Clean } else { Status::Findings })
         }
     }

@@ -20,7 +20,7 @@ pub fn harm(command: &Command, folder: &Path) -> Option<Harm> {
             let subcommand = subcommand(&command.args)?;
             match subcommand.known() {
                 Some("allow") => Some(Harm::ForPeople("It lifts a rule, which only a person at a terminal may do.")),
-                Some("uninstall") if !has("--dry-run") && !has("--patch") => to_user("It uninstalls the guard."),
+                Some("uninstall") if !command.args.iter().any(only_shows) => to_user("It uninstalls the guard."),
                 Some("init") if has("--off") => to_user("It takes this repository out of the guard's care."),
                 None if subcommand.could_be("allow") || subcommand.could_be("uninstall") => {
                     to_user("Its subcommand cannot be known, and could be one that removes the guard.")
@@ -35,6 +35,12 @@ pub fn harm(command: &Command, folder: &Path) -> Option<Harm> {
         }
         _ => None,
     }
+}
+
+/// Whether this argument keeps `uninstall` from writing.
+fn only_shows(arg: &Word) -> bool {
+    let is_dry_cluster = |letters: &str| letters.contains('n') && letters.chars().all(|letter| "nvy".contains(letter));
+    arg == "--dry-run" || arg == "--patch" || arg.as_str().strip_prefix('-').is_some_and(is_dry_cluster)
 }
 
 /// The first argument that is no global option.

@@ -11,6 +11,7 @@ use super::target::{Guarded, Owner, Target};
 use crate::audit::Weakening;
 use crate::environment::{Environment, PROGRAM};
 use crate::shell::Word;
+use crate::trace::Change;
 use crate::{directive, paths, text};
 
 /// A refusal lists this many weakenings, each in this many characters.
@@ -62,6 +63,7 @@ impl Attempt<'_> {
             Target::Whole(what) => Ok(Some(format!("{} {}, {what}", self.effect.verb(), self.name()))),
             Target::GitHook => Ok(self.to_git_hook(old, &outcome)),
             Target::Script => Ok(self.to_script(old, &outcome)),
+            Target::Prose if matches!(self.effect, Effect::Write(Change::Append(_))) => Ok(None),
             Target::Prose if !old.is_some_and(instructions::may_hold_rules) => Ok(None),
             Target::Prose => self.to_prose(&outcome, &edit()),
             Target::Settings(scope) => self.to_configuration(&outcome, || edit().settings(scope)),

@@ -36,9 +36,10 @@ fn each_stop_is_logged_with_its_command_alone_and_no_secret() {
         entries.lines().map(line).collect::<Vec<_>>()
     };
     snapshot!("log", shown(&[]).join("\n"));
-    let counts = [&["--here"][..], &["--rule", "skip-hooks"], &["--outcome", "warn"], &["-n", "3"], &["--since", "1h"]]
+    let counts = [&["--here"][..], &["--rule", "Skip_Hooks"], &["--outcome", "warn"], &["-n", "3"], &["--since", "1h"]]
         .map(|args| shown(args).len());
     assert_eq!(counts, [6, 2, 1, 3, 7]);
+    assert_eq!(sandbox.run(".", &["log", "--rule", "raw-git"]).stderr, "No entry matches.\n");
 }
 
 #[test]

@@ -190,3 +190,25 @@ fn a_receipt_from_a_later_version_is_not_guessed_at() {
     fs::write(receipt, r#"{"version": 2}"#).unwrap();
     assert!(machine.refusal(Scope::User).ends_with("it has version 2, and this program reads version 1"));
 }
+
+#[test]
+fn a_home_folder_that_has_moved_is_given_back_as_it_was() {
+    let machine = Machine::new();
+    machine.write(USER, "{\"theme\": \"dark\"}");
+    let before = machine.tree("home");
+    machine.install(Scope::User);
+    let moved = "HOME=$PWD/moved CLAUDE_CONFIG_DIR= XDG_CONFIG_HOME= XDG_STATE_HOME=";
+    machine.sh(".", &format!("mv home moved && {moved} gitflow-hooks uninstall --yes && mv moved home"));
+    assert_eq!(machine.tree("home"), before);
+}
+
+#[test]
+fn a_setting_that_silences_the_hooks_stays_and_is_pointed_out_each_time() {
+    let machine = Machine::new();
+    machine.write(USER, r#"{"disableAllHooks": true}"#);
+    for _ in 0..2 {
+        let said = machine.run(".", &["install", "--yes"]).stderr;
+        assert!(said.contains("`disableAllHooks` turns every hook off, so the guard will not run"), "{said}");
+    }
+    assert_eq!(machine.json(USER)["disableAllHooks"], true);
+}

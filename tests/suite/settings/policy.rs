@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use gitflow_hooks::audit::{Permissions, Scope};
 use gitflow_hooks::pattern::Call;
-use gitflow_hooks::policy::PolicyFile;
+use gitflow_hooks::policy::{Level, PolicyFile};
 use gitflow_hooks::settings::{Item, List, Note, Selection};
 
 use super::machine::{Machine, PROJECT, PROJECT_POLICY, USER, USER_POLICY, list};
@@ -17,7 +17,7 @@ fn the_manifest_has_eighteen_deny_entries_unique_ids_and_short_prose() {
     assert_eq!(selection.rules.iter().filter(|entry| entry.item.is_in(List::Deny)).count(), 18);
     let ids: Vec<&str> = selection.listing().map(|(id, _)| id).collect();
     assert_eq!(ids.iter().collect::<HashSet<_>>().len(), ids.len());
-    assert!(selection.prose().unwrap().lines().count() < 28);
+    assert!(selection.prose(Level::Deny).unwrap().lines().count() < 28);
 }
 
 #[test]
@@ -118,5 +118,22 @@ fn a_table_that_would_not_do_what_it_says_is_refused_with_its_line() {
     ] {
         machine.write(PROJECT_POLICY, format!("[settings]\n{line}"));
         assert_eq!(machine.refusal(Scope::Project), format!("{{root}}/{PROJECT_POLICY}:2: {message}"));
+    }
+}
+
+#[test]
+fn with_raw_git_on_the_prose_teaches_the_wrappers() {
+    let on = "[rules]\nraw-git = 'deny'";
+    for (scope, policy, text, folder) in [
+        (Scope::Project, "project/vergil.toml", "[project]\nbranching-model = 'library-release'", "project"),
+        (Scope::Project, PROJECT_POLICY, on, "project"),
+        (Scope::User, USER_POLICY, on, "home"),
+    ] {
+        let machine = Machine::with(scope);
+        let prose = || machine.read(&format!("{folder}/.claude/rules/gitflow-hooks.md"));
+        assert!(prose().contains("`git push -u") && !prose().contains("`gitflow-hooks g"), "{policy}");
+        machine.write(policy, text);
+        machine.install(scope);
+        assert!(prose().contains("`gitflow-hooks git push -u") && !prose().contains("`git "), "{policy}");
     }
 }

@@ -6,6 +6,8 @@ use serde_json::json;
 
 use super::machine::{LOCAL, MANAGED, Machine, PROJECT, PROJECT_POLICY, SHIM, USER};
 
+const ATTRIBUTES: &str = "project/.claude/hooks/.gitattributes";
+
 #[test]
 fn a_projects_files_are_the_same_from_any_machine() {
     let (one, other) = (Machine::with(Scope::Project), Machine::with(Scope::Project));
@@ -108,5 +110,31 @@ fn files_that_git_would_treat_wrongly_are_pointed_out() {
     assert_eq!(machine.plan(Scope::Local).unwrap().notes, [Note::NotIgnored(machine.path(LOCAL))]);
     machine.write("project/.gitignore", ".claude/\n");
     assert_eq!(machine.plan(Scope::Local).unwrap().notes, []);
-    assert_eq!(machine.plan(Scope::Project).unwrap().notes, [Note::Ignored(machine.path(PROJECT))]);
+    assert!(machine.plan(Scope::Project).unwrap().notes.contains(&Note::Ignored(machine.path(PROJECT))));
+    // Settings without their shim would block every call of a teammate's.
+    machine.write("project/.gitignore", ".claude/*\n!.claude/settings.json\n!.claude/rules\n");
+    assert_eq!(
+        machine.plan(Scope::Project).unwrap().notes,
+        [SHIM, ATTRIBUTES].map(|file| Note::Ignored(machine.path(file)))
+    );
+}
+
+#[test]
+fn a_clone_that_converts_line_endings_gets_a_shim_that_runs() {
+    let machine = Machine::with(Scope::Project);
+    machine.sh("project", "git add -A && git commit -qm hooks && git clone -q -c core.autocrlf=true . ../clone");
+    assert!(machine.read("clone/.claude/settings.json").contains("\r\n"));
+    assert_eq!(shim_fault(&machine.path("clone/.claude/hooks/guard.sh")).unwrap(), None);
+    assert!(machine.sh("clone", "gitflow-hooks install --scope project").contains("Nothing to change"));
+}
+
+#[test]
+fn a_teams_own_attributes_stay_and_a_missing_line_is_pointed_out() {
+    let machine = Machine::new();
+    for (theirs, notes) in [("*.py text", vec![Note::Unpinned(machine.path(ATTRIBUTES))]), ("* text eol=lf", vec![])] {
+        machine.write(ATTRIBUTES, theirs);
+        assert_eq!(machine.install(Scope::Project).notes, notes);
+        machine.uninstall_all(Scope::Project);
+        assert_eq!(machine.read(ATTRIBUTES), theirs);
+    }
 }

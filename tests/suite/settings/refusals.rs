@@ -9,11 +9,15 @@ use crate::support::snapshot;
 fn a_file_that_cannot_be_edited_with_certainty_is_named_with_line_column_and_cause() {
     let machine = Machine::new();
     let utf16: Vec<u8> = "\u{feff}{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let files: [&[u8]; 9] = [
+    let files: [&[u8]; 13] = [
         b"{\n  \"model\": \"opus\",\n}",
         b"{\n  // mine\n}",
         "{\n  “model”: 1}".as_bytes(),
         &utf16,
+        &utf16[2..],
+        "{\"é\":\u{a0}1}".as_bytes(),
+        br#"{"path": "C:\Users"}"#,
+        b"{\n<<<<<<< HEAD\n}",
         b"[]",
         b"{\"env\": {},\n \"env\": {}}",
         b"{\n  \"model\": 5\n}",
