@@ -48,7 +48,7 @@ pub fn directives(markdown: &str, select: Select) -> Vec<Directive> {
     let (mut reader, mut leads, mut read) = (Reader::default(), BTreeMap::new(), Vec::new());
     for (index, passage) in passages.iter().enumerate() {
         if passage.is_heading {
-            reader.start_section();
+            reader.start_section(&passage.text);
         }
         // A heading under a tag names its section, and one with a tag may be a rule as well.
         if !is_selected(passage) || passage.text.is_empty() || passage.is_heading && !passage.is_tagged_itself {
@@ -64,7 +64,8 @@ pub fn directives(markdown: &str, select: Select) -> Vec<Directive> {
     let mut found = Vec::new();
     for (index, understood) in read.into_iter().zip(reader.finish()) {
         let passage = &passages[index];
-        let lead = passage.lead.filter(|_| understood.continues_lead).map(|at| passages[at].text.as_str());
+        let lead = passage.lead.filter(|_| understood.continues_lead).and_then(|at| leads[&at].as_ref());
+        let lead = lead.map(|lead| lead.quoted.as_str());
         let directive = directive(passage, lead, &understood, &scope);
         let has_section = passage.is_heading && passages.get(index + 1).is_some() && !understood.sounds_like_rule;
         let is_structure =
@@ -85,7 +86,7 @@ fn lead_at(passages: &[Passage], index: usize) -> Option<Lead> {
 fn directive(passage: &Passage, lead: Option<&str>, understood: &Understood, scope: &[PathPattern]) -> Directive {
     let one_line = |text: &str| text.replace('\n', " ");
     let text = match lead {
-        Some(lead) => one_line(&format!("{}: {}", shortened(lead.trim_end_matches(':'), MOST_QUOTED), passage.text)),
+        Some(lead) => one_line(&format!("{}: {}", shortened(lead, MOST_QUOTED), passage.text)),
         None => one_line(&passage.text),
     };
     let mut directive = Directive {

@@ -68,7 +68,7 @@ impl<'a> Cutter<'a> {
                 (None, [b'#', ..]) if indent == 0 => self.heading(start, line)?,
                 (None, [b'[', ..]) => self.section.is_needed = true,
                 (None, [b'=', ..] | [b'-', b'-', ..] | [b'-'] | [b'-', b'\r']) => {
-                    self.section.has_other_heading |= follows_text
+                    self.section.has_other_heading |= follows_text;
                 }
                 (None, [b'#' | b'>', ..]) => self.section.has_other_heading = true,
                 (None, _) => {}

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::compile::{Directive, Select, directives};
 use super::find::{FindError, Finder, Keep, Source, Unread, repository_root};
-use crate::environment::Environment;
+use crate::environment::{Environment, PROGRAM};
 use crate::policy::Origin;
 use crate::policy::custom::{Base, Placed};
 use crate::text::ReadError;
@@ -154,7 +154,9 @@ impl Scan {
 
     /// The untagged passages that would be rules if they were tagged, with their files.
     pub fn taggable(&self) -> Vec<(&Source, Directive)> {
-        let sources = self.files.iter().map(|(source, _)| source);
+        // What `install` writes only describes the built-in rules.
+        let own_prose = format!("rules/{PROGRAM}.md");
+        let sources = self.files.iter().map(|(source, _)| source).filter(|source| !source.path.ends_with(&own_prose));
         sources
             .flat_map(|source| directives(&source.text, Select::Untagged).into_iter().map(move |found| (source, found)))
             .collect()

@@ -3,7 +3,8 @@
 use super::action::{Action, Deed};
 use super::meaning;
 use super::miss::Miss;
-use super::object::Object;
+use super::object::{Object, What};
+use super::verb::Verb;
 use super::vocabulary::{self, Class, builtin};
 use crate::policy::Level;
 use crate::policy::custom::{
@@ -282,9 +283,9 @@ fn prerequisite(deed: &Deed, can_go_stale: bool) -> Option<Prerequisite> {
 }
 
 fn recommended_commands(object: &Object) -> Vec<CommandPattern> {
-    let targets = meaning::targets(super::verb::Verb::Use, object, None).unwrap_or_default();
+    let targets = meaning::targets(Verb::Use, object, None).unwrap_or_default();
     let commands = |target| if let Target::Commands(commands) = target { commands.any } else { Vec::new() };
-    if matches!(object.what, super::object::What::Named(_)) && !object.text.contains("--") {
+    if matches!(object.what, What::Named(_)) && !object.text.contains("--") {
         Vec::new()
     } else {
         targets.into_iter().flat_map(commands).collect()

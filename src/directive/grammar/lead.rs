@@ -28,6 +28,8 @@ const OWN_OPENINGS: [Class; 6] = [Class::Never, Class::No, Class::Avoid, Class::
 /// A lead-in that could change what its items mean.
 #[derive(Debug)]
 pub struct Lead {
+    /// As a refusal quotes it.
+    pub quoted: String,
     text: String,
     /// Whether its items mean nothing without it.
     is_binding: bool,
@@ -42,6 +44,7 @@ impl Lead {
     pub fn new(text: &str, is_heading: bool, outer: Option<&Self>) -> Option<Self> {
         let text = text.trim_end_matches([':', '.', '…', ' ']);
         let text = text.rsplit_once(". ").map_or(text, |(_, last)| last);
+        let quoted = text.to_owned();
         let text = text.trim_end_matches(" below").trim_end_matches(" listed");
         if text.len() > MOST_TOKENS {
             return None;
@@ -52,7 +55,11 @@ impl Lead {
         let mut cursor = Cursor::new(text, &tokens);
         // "Run:" under "Never:".
         if let Some(outer) = outer.filter(|_| verb::is_lone_verb(cursor, &[Form::Base, Form::Gerund])) {
-            return Self::new(&format!("{}: {text}", outer.text), false, None).map(|lead| Self { most, ..lead });
+            return Self::new(&format!("{}: {text}", outer.text), false, None).map(|lead| Self {
+                most,
+                quoted: format!("{}: {quoted}", outer.quoted),
+                ..lead
+            });
         }
         cursor.skip_all(&[Class::Setting]);
         let is_conditional = !is_heading && cursor.sees_any(&[Class::Condition, Class::Limiter, Class::Example]);
@@ -63,8 +70,11 @@ impl Lead {
         }
         let own_bans = Walk::read(&format!("{text}:"), Manner::default(), |found, _| found).bans;
         Some(Self {
+            quoted,
             text: text.to_owned(),
-            is_binding: is_conditional || cursor.onwards().any(is_final_label),
+            is_binding: is_conditional
+                || cursor.sees(Class::Never) && cursor.holds(&[Class::Unless])
+                || cursor.onwards().any(is_final_label),
             own_targets: own_bans.into_iter().flat_map(|(_, ban)| ban.targets).collect(),
             most,
         })
@@ -99,7 +109,10 @@ fn is_final_label(mut cursor: Cursor) -> bool {
 }
 
 /// Splits a last "without my approval" off `text`. With one, the items ask.
-fn without_approval(text: &str) -> (&str, Level) {
+pub fn without_approval(text: &str) -> (&str, Level) {
+    if text.len() > MOST_TOKENS {
+        return (text, Level::Deny);
+    }
     let tokens = lexer::tokens(text);
     let is_last_part = |place: &Cursor| place.onwards().all(|rest| !rest.at_mark() || rest.sees_mark(Kind::Close));
     let start = Cursor::new(text, &tokens)

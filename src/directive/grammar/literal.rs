@@ -42,11 +42,14 @@ impl Literal<'_> {
             || is(text, Class::Library) && self.noun != Some(Noun::File);
         let is_dotted = text.contains('.') && !text.ends_with('.') && text.contains(char::is_alphabetic);
         let is_file_name = is(text, Class::FileName) && text.starts_with(char::is_uppercase);
+        // "Text/markdown" is two words.
+        let is_prose = text.split_once('/').is_some_and(|(first, rest)| is(first, Class::WordNoun) && !rest.is_empty())
+            && !is_dotted;
         is_listed
             || is_file_name
             || is(self.first_word(), Class::Program)
             || is_dotted && (text.starts_with(char::is_lowercase) || self.extension() != Some("js"))
-            || text.len() > 1 && (text.contains(['/', '*', '(', '_']) || text.starts_with(['-', '@', '<']))
+            || text.len() > 1 && !is_prose && (text.contains(['/', '*', '(', '_']) || text.starts_with(['-', '@', '<']))
             || text.starts_with(char::is_lowercase) && text.contains(char::is_uppercase) && text.len() > "macOS".len()
             || self.noun.is_some() && self.tool().is_some()
             || self.noun == Some(Noun::Code) && is(text, Class::Keyword)
@@ -212,6 +215,9 @@ impl Literal<'_> {
                 "*" if text == "git add *" => ".".to_owned(),
                 _ if word.starts_with('$') && word != "$HOME" || word == "URL" => "*".to_owned(),
                 _ if !words.is_empty() && is(word, Class::Placeholder) => "*".to_owned(),
+                _ if word.ends_with(']') && word.contains("/[") => {
+                    format!("{}*", word.split('[').next().unwrap_or_default())
+                }
                 _ => without_placeholders(word).replace("$HOME", "~").replace("...", "*"),
             });
         }

@@ -41,10 +41,6 @@ fn paths_of(thing: &Thing) -> PathSet {
     PathSet { any: list(thing.files), within: Vec::new(), except: list(thing.except) }
 }
 
-fn has_text(thing: &Thing) -> bool {
-    !thing.code.is_empty() || !thing.text.is_empty() || !thing.regex.is_empty()
-}
-
 /// The calls that an activity, or a thing that is used, stands for.
 pub fn doing(thing: &Thing) -> Vec<Target> {
     let literals = thing.code.items().chain(thing.text.items()).map(|text| TextPattern::Literal(text.to_owned()));
@@ -55,7 +51,9 @@ pub fn doing(thing: &Thing) -> Vec<Target> {
         (!thing.run.is_empty()).then(|| Target::Commands(commands_of(thing))),
         (!thing.write.is_empty())
             .then(|| Target::Files { paths: PathSet::of(list(thing.write)), uses: FileUse::WRITE.to_vec() }),
-        has_text(thing).then(|| Target::Content { texts: Texts { any, code_only: !is_prose }, paths: paths_of(thing) }),
+        thing
+            .has_text()
+            .then(|| Target::Content { texts: Texts { any, code_only: !is_prose }, paths: paths_of(thing) }),
     ]
     .into_iter()
     .flatten()
@@ -66,7 +64,7 @@ pub fn doing(thing: &Thing) -> Vec<Target> {
 pub fn paths(object: &Object) -> Option<PathSet> {
     match object.what {
         What::Literal(literal) => literal.paths().map(PathSet::of),
-        What::Named(thing) if has_text(thing) || thing.files.is_empty() => None,
+        What::Named(thing) if thing.has_text() || thing.files.is_empty() => None,
         What::Named(thing) | What::Language(thing) => Some(paths_of(thing)),
         What::Anything => Some(PathSet::of(vec!["./".into()])),
         What::Unknown => None,
@@ -137,15 +135,15 @@ fn on_files(verb: Verb, object: &Object) -> Option<Vec<Target>> {
 }
 
 fn of_thing(verb: Verb, object: &Object, thing: &Thing) -> Option<Vec<Target>> {
-    let is_files = !thing.files.is_empty() && !has_text(thing);
+    let is_files = !thing.files.is_empty() && !thing.has_text();
     match verb {
         _ if !thing.branches.is_empty() => on_branches(verb, list(thing.branches)),
-        Verb::Run if has_text(thing) && thing.regex.is_empty() => None,
+        Verb::Run if thing.has_text() && thing.regex.is_empty() => None,
         Verb::Run | Verb::Call => Some(doing(thing)).filter(|targets| !targets.is_empty()),
         _ if is_files => on_files(verb, object),
         Verb::Use | Verb::Implied => Some(doing(thing)),
         Verb::Insert | Verb::Write | Verb::Create
-            if has_text(thing) || thing.run.items().all(|run| run.starts_with("git commit ")) =>
+            if thing.has_text() || thing.run.items().all(|run| run.starts_with("git commit ")) =>
         {
             Some(doing(thing))
         }

@@ -4,6 +4,7 @@
 //! `manifests/vocabulary/`. A clause becomes a rule only if all of it is understood; otherwise it is a [`Miss`].
 
 mod action;
+mod area;
 mod ban;
 mod column;
 mod cursor;
@@ -13,12 +14,15 @@ mod literal;
 mod meaning;
 mod merge;
 mod miss;
+mod name;
+mod noun_phrase;
 mod object;
 mod permission;
 mod preference;
 mod prohibition;
 mod reader;
 mod sequence;
+mod statement;
 mod tail;
 mod verb;
 mod vocabulary;

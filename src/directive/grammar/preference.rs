@@ -6,7 +6,8 @@ use super::cursor::Cursor;
 use super::lexer::Kind;
 use super::meaning;
 use super::miss::Miss;
-use super::object::{Age, Object, What, objects};
+use super::noun_phrase::objects;
+use super::object::{Age, Object, What};
 use super::prohibition::Reading;
 use super::tail::{finish, places};
 use super::verb::{Verb, sees_verb, verb};
@@ -89,7 +90,7 @@ pub fn elsewhere(cursor: &mut Cursor) -> Reading {
 
 /// "`npm` → use `pnpm` instead".
 pub fn replaced(cursor: &mut Cursor) -> Reading {
-    let is_name = |object: &Object| object.literal().is_some_and(|name| name.paths().is_none());
+    let is_name = |object: &Object| object.is_name(|name| name.paths().is_none());
     let unwanted = objects(cursor).filter(|names| names.iter().all(is_name))?;
     // What follows is read in its turn, as a recommendation.
     let mut advice = *cursor;
@@ -163,14 +164,13 @@ pub fn sole_place(cursor: &mut Cursor) -> Reading {
     let mut ban = if verbs.iter().all(|verb| matches!(verb, Verb::Commit | Verb::Push)) {
         allowed
             .iter()
-            .all(|object| object.literal().is_some_and(|literal| literal.is_branch() || literal.text.ends_with("/*")))
+            .all(|object| object.is_name(|literal| literal.is_branch() || literal.text.ends_with("/*")))
             .then_some(())?;
         Ban::of(verbs.iter().filter_map(|verb| meaning::on_branches(*verb, vec!["*".into()])).flatten().collect())
     } else {
         // "Only edit `a` for …" and "only create `b`" are about those files, not about all others.
         let is_area = |object: &Object| {
-            object.is_place
-                || object.literal().is_some_and(|literal| literal.text.contains('*') || literal.text.ends_with('/'))
+            object.is_place || object.is_name(|literal| literal.text.contains('*') || literal.text.ends_with('/'))
         };
         let verbs: Vec<Verb> = verbs.iter().map(|verb| if *verb == Verb::Work { Verb::Edit } else { *verb }).collect();
         (allowed.iter().any(is_area) || verbs == [Verb::Edit]).then_some(())?;

@@ -1,4 +1,4 @@
-//! Clauses that ban outright: "Never …", "No …", "Forbidden: …" and "… is read-only".
+//! Clauses that ban outright: "Never …", "No …" and "Forbidden: …".
 
 use super::action::{Action, Chain, actions, verbs};
 use super::ban::Ban;
@@ -6,9 +6,11 @@ use super::cursor::Cursor;
 use super::lexer::Kind;
 use super::literal::Noun;
 use super::miss::Miss;
-use super::object::{Age, Object, What, is_noun, joint, objects};
-use super::tail::{before_verb, finish, places};
-use super::verb::{ANY_FORM, Verb, sees_verb, verb};
+use super::name::is_noun;
+use super::noun_phrase::{joint, objects};
+use super::object::Object;
+use super::tail::{finish, places};
+use super::verb::{ANY_FORM, Verb, sees_verb};
 use super::vocabulary::{self, Class, Form};
 use crate::policy::Level;
 use crate::policy::custom::{FileUse, PathSet, Target};
@@ -85,8 +87,7 @@ fn by_exact_means<'a>(cursor: &mut Cursor<'a>) -> Option<Action<'a>> {
         });
     }
     cursor.need(Class::With)?;
-    let is_exact =
-        |object: &Object| object.literal().is_some_and(|name| name.looks_like_command() && name.text.contains(' '));
+    let is_exact = |object: &Object| object.is_name(|name| name.looks_like_command() && name.text.contains(' '));
     Action::on_objects(&[Verb::Run], &objects(cursor).filter(|means| means.iter().all(is_exact))?, None).ok()
 }
 
@@ -156,17 +157,6 @@ pub fn listed(cursor: &mut Cursor, most: Level) -> Reading {
     Some(ban(cursor, action).map(|ban| Ban { most: ban.most.min(most), ..ban }))
 }
 
-/// "Code in `domain/` must not import `a`."
-pub fn of_code(cursor: &mut Cursor) -> Reading {
-    let subject = places(cursor)?;
-    let place = cursor.attempt(|cursor| cursor.need(Class::Inside).and_then(|()| places(cursor)));
-    cursor.need(Class::MustNot)?;
-    let mut ban = Ban::from(actions(cursor, &[Form::Base], Chain::Negative).ok()?);
-    ban.targets.retain(|target| matches!(target, Target::Content { .. }));
-    [subject].iter().chain(&place).try_for_each(|files| ban.limit_to(files))?;
-    (!ban.targets.is_empty()).then(|| finish(cursor, ban))
-}
-
 /// "This repository is read-only."
 pub fn read_only_mode(cursor: &mut Cursor) -> Reading {
     if !cursor.sees(Class::ReadOnlyMode) {
@@ -202,103 +192,4 @@ pub fn keeping(cursor: &mut Cursor) -> Reading {
     let mut kept_out = Ban::from(Action::on_objects(&[Verb::Insert], &objects, None).ok()?);
     kept_out.limit_to(&places)?;
     Some(finish(cursor, kept_out))
-}
-
-/// "`a` is read-only", "Force pushing is forbidden", "`b` must never be edited", and the same said of the topic.
-pub fn statement(cursor: &mut Cursor) -> Reading {
-    let start = *cursor;
-    if let Some(reading) = cursor.attempt(of_action) {
-        return Some(reading);
-    }
-    let says_nothing = cursor.sees(Class::Nothing);
-    cursor.eat(Class::No);
-    let subject = objects(cursor).or_else(|| objects(&mut start.topic()?))?;
-    let has_subject = cursor.position() > start.position();
-    let place = cursor.attempt(|cursor| cursor.need(Class::Inside).and_then(|()| places(cursor)));
-    let are_tools = subject.iter().all(|object| object.literal().is_some_and(|name| name.tool().is_some()));
-    let (verbs, most) = if says_nothing {
-        cursor.need(Class::Passive)?;
-        (participles(cursor)?, Level::Deny)
-    } else if are_tools
-        && cursor.attempt(|cursor| cursor.need(Class::Be).and_then(|()| cursor.need(Class::Disabled))).is_some()
-    {
-        (vec![Verb::Implied], Level::Deny)
-    } else {
-        predicate(cursor, has_subject)?
-    };
-    // "Files are read-only" does not say which.
-    let is_any_file =
-        |object: &Object| matches!(object.what, What::Anything) && object.age == Age::Any && !object.text.contains(' ');
-    if subject.iter().any(is_any_file) && place.is_none() && !says_nothing {
-        return None;
-    }
-    let made = Action::on_objects(&verbs, &subject, None).map(Ban::from).and_then(|mut ban| match place {
-        Some(place) => ban.limit_to(&place).map(|()| ban).ok_or_else(|| Miss::Condition(start.upcoming().to_owned())),
-        None => Ok(ban),
-    });
-    Some(made.and_then(|ban| finish(cursor, Ban { most, ..ban })))
-}
-
-fn of_action(cursor: &mut Cursor) -> Reading {
-    cursor.skip_all(&[Class::Determiner, Class::Descriptive]);
-    let mut action = Ban::from(actions(cursor, ANY_FORM, Chain::Positive).ok()?);
-    before_verb(cursor, &mut action)?;
-    let _ = cursor.eat_mark(Kind::Break) || cursor.eat_mark(Kind::Colon);
-    let (verbs, most) = predicate(cursor, true)?;
-    (verbs == [Verb::Implied]).then(|| finish(cursor, Ban { most: most.min(action.most), ..action }))
-}
-
-/// "edited or deleted", "pushed to".
-fn participles(cursor: &mut Cursor) -> Option<Vec<Verb>> {
-    cursor.skip_all(&[Class::Filler, Class::Directly]);
-    let verbs = verbs(cursor, &[Form::Participle])?;
-    cursor.attempt(|cursor| cursor.need(Class::Onto).filter(|()| cursor.at_mark() || cursor.sees(Class::Directly)));
-    Some(verbs)
-}
-
-/// What may not be done to the subject, and how strictly that is meant.
-fn predicate(cursor: &mut Cursor, has_subject: bool) -> Option<(Vec<Verb>, Level)> {
-    if let Some(verbs) = cursor.attempt(|cursor| cursor.need(Class::NeverBe).and_then(|()| participles(cursor))) {
-        return Some((verbs, Level::Deny));
-    }
-    // "`a` DO NOT EDIT".
-    let order = |cursor: &mut Cursor| {
-        cursor.sees(Class::Warning).then_some(())?;
-        cursor.need(Class::Never)?;
-        verbs(cursor, &[Form::Base]).filter(|_| has_subject && cursor.at_mark())
-    };
-    if let Some(verbs) = cursor.attempt(order) {
-        return Some((verbs, Level::Deny));
-    }
-    // "Can be read but not edited".
-    let by_contrast = |cursor: &mut Cursor| {
-        cursor.need(Class::Passive)?;
-        verb(cursor, &[Form::Participle])?;
-        cursor.eat_mark(Kind::Comma);
-        cursor.need(Class::ButNot)?;
-        participles(cursor)
-    };
-    if let Some(verbs) = cursor.attempt(by_contrast) {
-        return Some((verbs, Level::Deny));
-    }
-    match cursor.eat_any(&[Class::Unchanging, Class::Absent, Class::Unseen]) {
-        Some(Class::Unchanging) => return Some((vec![Verb::Edit], Level::Deny)),
-        Some(Class::Absent) => return Some((vec![Verb::Create], Level::Deny)),
-        Some(_) => return Some((vec![Verb::Insert], Level::Deny)),
-        None => {}
-    }
-    if cursor.eat(Class::NeedsApproval) {
-        return Some((vec![Verb::Implied], Level::Ask));
-    }
-    if cursor.eat(Class::NotAllowed) {
-        return Some((vec![Verb::Implied], Level::Deny));
-    }
-    let has_copula = cursor.eat(Class::Be);
-    cursor.skip_all(&[Class::Filler]);
-    let verb = match cursor.eat_any(&[Class::Forbidden, Class::Cross, Class::Frozen, Class::Sealed])? {
-        Class::Frozen => Verb::Edit,
-        Class::Sealed => Verb::Access,
-        _ => Verb::Implied,
-    };
-    (has_copula || cursor.at_mark() || has_subject).then_some((vec![verb], Level::Deny))
 }

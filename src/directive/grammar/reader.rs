@@ -2,7 +2,7 @@
 
 use super::ban::Ban;
 use super::cursor::Cursor;
-use super::lead::Lead;
+use super::lead::{self, Lead};
 use super::lexer::{self, Kind};
 use super::miss::Miss;
 use super::permission::Permission;
@@ -32,6 +32,8 @@ pub struct Reader {
     passages: Vec<Understood>,
     /// The first passage of the current section.
     section: usize,
+    /// Whether its heading says "without my approval".
+    section_asks: bool,
 }
 
 impl Understood {
@@ -70,7 +72,8 @@ fn has_own_rule(text: &str) -> bool {
 }
 
 impl Reader {
-    pub fn start_section(&mut self) {
+    pub fn start_section(&mut self, heading: &str) {
+        self.section_asks = lead::without_approval(heading).1 == Level::Ask;
         self.section = self.passages.len();
     }
 
@@ -85,8 +88,8 @@ impl Reader {
             lead.continued(text, |joined| self.passage(joined, Manner { is_tagged_itself, is_item: true }))
         });
         let mut understood = joined.unwrap_or_else(|| self.passage(text, Manner { is_tagged_itself, is_item: false }));
-        if let Some(lead) = lead {
-            understood.bans.iter_mut().for_each(|(_, ban)| ban.most = ban.most.min(lead.most));
+        if self.section_asks || lead.is_some_and(|lead| lead.most == Level::Ask) {
+            understood.bans.iter_mut().for_each(|(_, ban)| ban.most = ban.most.min(Level::Ask));
         }
         self.passages.push(understood);
     }

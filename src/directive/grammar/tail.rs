@@ -7,13 +7,15 @@ use super::action::{Action, Chain, actions};
 use super::ban::Ban;
 use super::cursor::Cursor;
 use super::lexer::Kind;
+use super::literal::{Literal, Noun};
 use super::meaning;
 use super::miss::Miss;
-use super::object::{Object, What, joint, objects};
+use super::noun_phrase::{joint, objects};
+use super::object::{Object, What};
 use super::verb::{ANY_FORM, Verb, sees_verb};
 use super::vocabulary::{self, Class, Form};
 use crate::policy::Level;
-use crate::policy::custom::{CommandPattern, PathSet, Target};
+use crate::policy::custom::{CommandPattern, Name, PathSet, Target};
 
 /// Applies the rest of the clause to `ban`.
 pub fn finish(cursor: &mut Cursor, mut ban: Ban) -> Result<Ban, Miss> {
@@ -110,7 +112,7 @@ fn exception(cursor: &mut Cursor, ban: &mut Ban, is_of_branches: bool) -> Option
     cursor.eat_any(&[Class::Inside, Class::Onto, Class::With]);
     let objects = objects(cursor)?;
     // "Never push, except to `feature/*`."
-    let is_branch = |object: &Object| object.literal().is_some_and(|literal| literal.is_branch());
+    let is_branch = |object: &Object| object.is_name(Literal::is_branch);
     if is_of_branches || is_destination && objects.iter().all(is_branch) {
         ban.limit_to_branches(&["*".into()]).unwrap_or_default();
     }
@@ -130,7 +132,9 @@ pub fn condition<'a>(cursor: &mut Cursor<'a>, ban: &mut Ban, start: Cursor<'a>) 
     }) {
         return ban.require(action).map_err(|_| miss());
     }
-    if !cursor.holds(&[Class::Approval]) {
+    // In "without a review unless I ask", the approval is not all of the condition.
+    let mut words = cursor.onwards().take_while(|place| !place.at_mark() && !place.sees(Class::Unless));
+    if !words.any(|place| place.sees(Class::Approval)) {
         return Err(miss());
     }
     cursor.skip_to_mark();
@@ -159,7 +163,7 @@ pub fn requirement<'a>(cursor: &mut Cursor<'a>) -> Result<Action<'a>, Miss> {
         let mut checks = objects(cursor)?;
         checks
             .iter_mut()
-            .filter(|check| check.literal().is_some_and(|literal| !literal.looks_like_command()))
+            .filter(|check| check.is_name(|literal| !literal.looks_like_command()))
             .for_each(|check| check.what = What::Unknown);
         cursor.eat(Class::Must);
         cursor.eat(Class::Succeed);
@@ -191,7 +195,7 @@ fn by_command<'a>(cursor: &mut Cursor<'a>) -> Option<Action<'a>> {
         })?;
     }
     let commands = objects(cursor)?;
-    let is_command = |object: &Object| object.literal().is_some_and(|name| name.looks_like_command());
+    let is_command = |object: &Object| object.is_name(Literal::looks_like_command);
     commands.iter().all(is_command).then(|| Action::on_objects(&[Verb::Run], &commands, None).ok())?
 }
 
@@ -205,7 +209,7 @@ pub fn places(cursor: &mut Cursor) -> Option<PathSet> {
         }
         let as_place = |object: &Object| match object.what {
             What::Literal(literal) if literal.is_quoted && literal.is_plain_name() && !literal.is_branch() => {
-                super::literal::Literal { noun: Some(super::literal::Noun::Place), ..literal }.paths().map(PathSet::of)
+                Literal { noun: Some(Noun::Place), ..literal }.paths().map(PathSet::of)
             }
             _ => meaning::paths(object),
         };
@@ -248,7 +252,7 @@ fn scope(cursor: &mut Cursor, ban: &mut Ban) -> Result<bool, Miss> {
     Ok(true)
 }
 
-fn on_branches(cursor: &mut Cursor) -> Option<Vec<crate::policy::custom::Name>> {
+fn on_branches(cursor: &mut Cursor) -> Option<Vec<Name>> {
     cursor.need(Class::Onto)?;
     let objects = objects(cursor).filter(|objects| objects[0].literal().is_none_or(|literal| literal.is_branch()))?;
     Some(objects.iter().map(meaning::branches).collect::<Option<Vec<_>>>()?.concat())

@@ -62,6 +62,13 @@ impl Span {
     }
 }
 
+impl Thing {
+    /// Whether it is something that files hold.
+    pub fn has_text(&self) -> bool {
+        !self.code.is_empty() || !self.text.is_empty() || !self.regex.is_empty()
+    }
+}
+
 impl Phrase {
     /// The slots after the first word: the words that fill each, and whether it may be left out.
     pub fn slots(&self) -> impl Iterator<Item = (&'static str, bool)> {

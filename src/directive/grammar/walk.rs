@@ -3,13 +3,15 @@
 use super::ban::Ban;
 use super::cursor::Cursor;
 use super::lexer::{self, Kind};
+use super::literal::Literal;
 use super::miss::Miss;
-use super::object::{What, objects};
+use super::noun_phrase::objects;
+use super::object::What;
 use super::permission::{self, Permission};
 use super::prohibition::{self, Reading};
 use super::verb::sees_verb;
 use super::vocabulary::{Class, Form};
-use super::{Understood, meaning, preference, sequence, tail};
+use super::{Understood, meaning, preference, sequence, statement, tail};
 use crate::policy::Level;
 use crate::policy::custom::PathSet;
 
@@ -158,8 +160,8 @@ impl<'a> Walk<'a> {
             &contrast,
             &preference::replaced,
             &preference::elsewhere,
-            &prohibition::of_code,
-            &prohibition::statement,
+            &statement::of_code,
+            &statement::statement,
             &preference::sole_choice,
             &preference::confinement,
             &preference::sole_place,
@@ -283,9 +285,8 @@ impl<'a> Walk<'a> {
         }
         let is_path = |place: &Cursor<'a>| {
             place.peek().is_some_and(|token| token.kind == Kind::Literal || token.text.ends_with('/'))
-                && first_object(*place).is_some_and(|object| {
-                    meaning::paths(&object).is_some() || object.literal().is_some_and(|name| name.is_branch())
-                })
+                && first_object(*place)
+                    .is_some_and(|object| meaning::paths(&object).is_some() || object.is_name(Literal::is_branch))
         };
         let mut paths = start.onwards().take_while(|place| !place.at_mark()).filter(is_path);
         if let Some(path) = paths.next() {

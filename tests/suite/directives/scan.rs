@@ -42,7 +42,9 @@ fn the_json_of_a_named_file() {
 
 #[test]
 fn without_tags_it_lists_the_rules_that_could_have_one() {
-    snapshot!("scan_untagged", with_rules(UNTAGGED).run("plain", &["scan"]));
+    let sandbox = with_rules(UNTAGGED);
+    sandbox.sh("plain", "gitflow-hooks install --yes");
+    snapshot!("scan_untagged", sandbox.run("plain", &["scan"]));
 }
 
 #[test]
