@@ -1,5 +1,7 @@
 //! What a revision on the command line stands for.
 
+use std::num::NonZeroU16;
+
 use super::query::{query, unless_no};
 use super::view::Upstream;
 use super::{Branch, GitError, Head, Remote, Target, View};
@@ -87,7 +89,8 @@ impl View {
     /// What `@{-n}` stands for, or `None` if `name` is not of that form. `-` is `@{-1}`.
     pub(super) fn earlier_head(&self, name: &str) -> Result<Option<Head>, GitError> {
         let name = if name == "-" { "@{-1}" } else { name };
-        if !(name.starts_with("@{-") && name.ends_with('}')) {
+        let steps = name.strip_prefix("@{-").and_then(|rest| rest.strip_suffix('}'));
+        if steps.is_none_or(|steps| steps.parse::<NonZeroU16>().is_err()) {
             return Ok(None);
         }
         let unknown = Head::On(Branch::new(Word::unknown(name)));

@@ -4,6 +4,7 @@ mod allow;
 mod banner;
 mod cases;
 mod commands;
+mod docs;
 mod gate;
 mod input;
 mod limits;
