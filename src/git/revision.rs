@@ -50,29 +50,39 @@ impl View {
             "HEAD" | "@" | "HEAD~0" | "HEAD^0" => self.head()?.branch().as_ref() == Some(branch),
             name => Branch::named(name) == *branch,
         };
-        Ok(is_itself || self.remote_branch(revision)?.is_some_and(|found| found.branch == *branch))
+        Ok(is_itself
+            || self.remote_branch(revision)?.is_some_and(|found| found.branch == *branch)
+            || self.is_remote_tip(branch, revision)?)
+    }
+
+    /// Whether `id` is the commit, in full or shortened, that some remote's `branch` is at.
+    fn is_remote_tip(&self, branch: &Branch, id: &str) -> Result<bool, GitError> {
+        let Some(disk) = self.place.disk.as_ref().filter(|_| is_object_id(id)) else { return Ok(false) };
+        for remote in self.remotes()? {
+            if matches!(disk.find_ref(&remote.tracking(branch))?, Some(Target::Object(tip)) if tip.starts_with(id)) {
+                return Ok(!self.has_branch(&Branch::new(id))?);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether `branch` is just where `remote` has it, so that pushing it would send nothing.
+    pub fn is_level_with(&self, remote: &Remote, branch: &Branch) -> Result<bool, GitError> {
+        let Some(disk) = &self.place.disk else { return Ok(false) };
+        Ok(!self.has_grown(branch) && disk.find_ref(&branch.full())? == disk.find_ref(&remote.tracking(branch))?)
     }
 
     /// Whether the unfinished merge or rebase on `branch` is a sync, which may then be finished.
     pub fn is_finishing_sync(&self, branch: &Branch) -> Result<bool, GitError> {
         let object =
             self.state_file("MERGE_HEAD")?.map_or_else(|| self.rebase_file("onto"), |object| Ok(Some(object)))?;
-        let (Some(object), Some(disk)) = (object, &self.place.disk) else { return Ok(false) };
-        if self.state().is_some_and(|state| state.grown.contains(branch)) {
-            return Ok(false);
-        }
-        for remote in self.remotes()? {
-            if disk.find_ref(&remote.tracking(branch))? == Some(Target::Object(object.clone())) {
-                // A rebase that was stopped on purpose, to edit a commit, is rewriting.
-                return Ok(self.rebase_file("amend")?.is_none());
-            }
-        }
-        Ok(false)
+        let Some(object) = object.filter(|_| !self.has_grown(branch)) else { return Ok(false) };
+        // A rebase that was stopped on purpose, to edit a commit, is rewriting.
+        Ok(self.is_remote_tip(branch, &object)? && self.rebase_file("amend")?.is_none())
     }
 
     /// Whether git would read `name` as a commit.
     pub(super) fn is_revision(&self, name: &str) -> Result<bool, GitError> {
-        let is_hex = name.len() >= 4 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
         let is_special = matches!(name, "HEAD" | "@" | "FETCH_HEAD" | "ORIG_HEAD" | "MERGE_HEAD" | "REBASE_HEAD");
         if is_special || Gap::at_start(name) == Some(Gap::Commit) || has_operator(name) && !name.starts_with(':') {
             return Ok(true);
@@ -83,7 +93,7 @@ impl View {
             }
         }
         let may_arrive = self.may_have_more_refs() && self.remote_branch(name)?.is_some();
-        Ok(is_hex || may_arrive || self.has_ref(&format!("refs/remotes/{name}/HEAD"))?)
+        Ok(is_object_id(name) || may_arrive || self.has_ref(&format!("refs/remotes/{name}/HEAD"))?)
     }
 
     /// What `@{-n}` stands for, or `None` if `name` is not of that form. `-` is `@{-1}`.
@@ -116,7 +126,7 @@ impl View {
         if state.is_some_and(|state| state.kept.contains(branch)) {
             return Ok(false);
         }
-        if state.is_some_and(|state| state.grown.contains(branch)) {
+        if self.has_grown(branch) {
             return Ok(true);
         }
         let Some(disk) = &self.place.disk else { return Ok(false) };
@@ -159,6 +169,11 @@ impl View {
             .collect())
     }
 
+    /// Whether the line has put commits on `branch`.
+    fn has_grown(&self, branch: &Branch) -> bool {
+        self.state().is_some_and(|state| state.grown.contains(branch))
+    }
+
     fn fetch_head(&self) -> Result<Option<Branch>, GitError> {
         if let Some(fetched) = self.tree().and_then(|tree| tree.fetch_head.clone()) {
             return Ok(Some(fetched));
@@ -176,4 +191,8 @@ impl View {
 /// Whether `name` has syntax that no ref name may have, as in `HEAD~2`.
 fn has_operator(name: &str) -> bool {
     name.contains(['^', ':']) || name.contains("@{") || name.contains("...") || name.find('~').is_some_and(|at| at > 0)
+}
+
+fn is_object_id(name: &str) -> bool {
+    name.len() >= 4 && name.bytes().all(|byte| byte.is_ascii_hexdigit())
 }

@@ -1,7 +1,7 @@
 //! `protected-commit`, `protected-delete` and `drop-commits`: local branches and stashes.
 
-use super::check::{Check, Checked};
-use crate::git::{Branch, Deletion, Effect, Operation, Remote};
+use super::check::{Check, Checked, Remedy};
+use crate::git::{Branch, Deletion, Effect, GitError, Operation, Remote};
 use crate::policy::{Likelihood, RuleId};
 use crate::shell::Word;
 
@@ -13,11 +13,14 @@ impl Check<'_> {
         if self.standing(branch)? == Likelihood::Maybe || self.view.rebasing()?.is_some() {
             return self.move_branch(branch, None);
         }
-        let remedy = self.start_branch(if self.starts_on_work_branch()? {
-            "Commit on the work branch that you are on, or start another."
-        } else {
-            ON_A_BRANCH
-        })?;
+        let remedy = self.start_branch_at(
+            Some(branch),
+            if self.starts_on_work_branch()? {
+                "Commit on the work branch that you are on, or start another."
+            } else {
+                ON_A_BRANCH
+            },
+        )?;
         self.report(RuleId::ProtectedCommit, format!("It would change {branch}, a protected branch."), remedy);
         Ok(())
     }
@@ -33,22 +36,28 @@ impl Check<'_> {
                 self.unresolved(RuleId::ProtectedCommit, &format!("what {branch} would be moved to"));
             }
             Likelihood::Yes => {
-                let remedy = if self.view.rebasing()?.is_some() {
-                    self.remedy("Give up this rebase, and do the work on a branch.", ["rebase", "--abort"])
-                } else if self.starts_on_work_branch()? {
-                    self.remedy(
-                        "Stay on the work branch, push it and open a pull request.",
-                        ["push", "-u", "origin", "HEAD"],
-                    )
-                } else if source.is_some_and(|source| source.as_str().starts_with("HEAD")) {
-                    self.rescue_from(branch, "Take the commits to a branch, and undo them there.")?
-                } else {
-                    self.start_branch(ON_A_BRANCH)?
-                };
+                let remedy = self.instead_of_moving(branch, source)?;
                 self.report(RuleId::ProtectedCommit, format!("It would change {branch}, a protected branch."), remedy);
             }
         }
         Ok(())
+    }
+
+    fn instead_of_moving(&self, branch: &Branch, source: Option<&Word>) -> Result<Remedy, GitError> {
+        if self.view.rebasing()?.is_some() {
+            return Ok(self.remedy("Give up this rebase, and do the work on a branch.", ["rebase", "--abort"]));
+        }
+        let (source, start) = (source.map_or("", Word::as_str), self.starting_branch()?);
+        let is_elsewhere = self.view.branch()?.as_ref() != Some(branch);
+        let brings_work = Some(Branch::named(source)) == start || is_elsewhere && matches!(source, "HEAD" | "@");
+        if brings_work && self.starts_on_work_branch()? {
+            let advice = "Stay on the work branch, push it and open a pull request.";
+            Ok(self.remedy(advice, ["push", "-u", "origin", "HEAD"]))
+        } else if source.starts_with("HEAD") && start.as_ref() == Some(branch) {
+            self.rescue_from(branch, "Take the commits to a branch, and undo them there.")
+        } else {
+            self.start_branch_at(Some(branch), ON_A_BRANCH)
+        }
     }
 
     pub fn delete_branch(&mut self, branch: &Branch, how: Deletion, operation: &Operation) -> Checked {

@@ -110,7 +110,7 @@ impl Check<'_> {
             Effect::FinishFlow => self.finish_flow(),
             Effect::Move { branch, source } => self.move_branch(branch, source.as_ref())?,
             Effect::Delete { branch, how } => self.delete_branch(branch, *how, operation)?,
-            Effect::Push(push) => self.push(push)?,
+            Effect::Push(push) => self.push(push, operation)?,
             Effect::Force(how) => self.force(*how, operation),
             Effect::SkipHooks(how) => self.skip_hooks(*how, operation),
             Effect::Discard(discard) => self.discard(discard, operation)?,

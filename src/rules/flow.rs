@@ -118,9 +118,16 @@ impl Check<'_> {
 
     /// `advice`, with the command that starts a well-named branch here.
     pub fn start_branch(&self, advice: &str) -> Result<Remedy, GitError> {
+        self.start_branch_at(None, advice)
+    }
+
+    /// As [`Self::start_branch`], but from `base` where that is not checked out already.
+    pub fn start_branch_at(&self, base: Option<&Branch>, advice: &str) -> Result<Remedy, GitError> {
         let name =
             self.governed.naming()?.map_or_else(|| Branch::new("feature/short-name"), |naming| naming.suggest(None));
-        Ok(self.remedy(with_name(&name, advice), ["switch", "--no-track", "-c", name.as_str()]))
+        let current = self.starting_branch()?;
+        let base = base.filter(|base| current.as_ref() != Some(*base)).map(Branch::as_str);
+        Ok(self.remedy(with_name(&name, advice), ["switch", "--no-track", "-c", name.as_str()].into_iter().chain(base)))
     }
 
     fn misnamed(&self, naming: &Naming, branch: &Branch) -> Result<Option<(RuleId, String)>, GitError> {
@@ -134,8 +141,9 @@ impl Check<'_> {
         Ok(matches!(self.starting_branch()?, Some(branch) if self.standing(&branch)? == Likelihood::No))
     }
 
-    fn starting_branch(&self) -> Result<Option<Branch>, GitError> {
-        self.view.place.tree_on_disk().map_or(Ok(None), Repository::head)
+    /// The branch that is checked out now, or in a work tree that is still to be made, the one that will be.
+    pub fn starting_branch(&self) -> Result<Option<Branch>, GitError> {
+        self.view.place.tree_on_disk().map_or_else(|| self.view.branch(), Repository::head)
     }
 }
 

@@ -6,7 +6,7 @@ use crate::policy::{Level, Likelihood, RuleId};
 use crate::shell::Word;
 
 impl Check<'_> {
-    pub fn push(&mut self, push: &Push) -> Checked {
+    pub fn push(&mut self, push: &Push, operation: &Operation) -> Checked {
         let Push { remote, branch, deletes, route } = push;
         match self.standing(branch)? {
             Likelihood::No => return Ok(()),
@@ -34,6 +34,8 @@ impl Check<'_> {
         };
         let remedy = if *deletes {
             Remedy::advice("Leave it in place. If it really must go, tell the user.")
+        } else if operation.arguments.has_any(&["tags", "follow-tags"]) && self.view.is_level_with(remote, branch)? {
+            self.remedy("The branch has nothing new, so push the tags alone.", ["push", remote.as_str(), "--tags"])
         } else if self.starts_on_work_branch()? {
             let remote = if is_named { remote.as_str() } else { "origin" };
             self.remedy(

@@ -92,7 +92,7 @@ impl Tracer {
                 return Ok(Flow { failed: Vec::new(), ..flow });
             }
             Node::Redirected(inner, redirects) => {
-                let context = Context { source: "a redirection".into(), ..context.clone() };
+                let context = Context { source: Rc::default(), ..context.clone() };
                 return self.redirected(redirects, state, &context, |tracer, state, context| {
                     tracer.run(inner, vec![state], context)
                 });

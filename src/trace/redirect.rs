@@ -8,7 +8,7 @@ use super::tracer::{Context, Traced, Tracer};
 use super::{Access, Change, FileAction};
 use crate::git::Printed;
 use crate::paths;
-use crate::shell::{Redirect, Word};
+use crate::shell::{Redirect, Word, shown_command};
 
 impl Tracer {
     /// Runs `body` with its streams redirected.
@@ -34,11 +34,8 @@ impl Tracer {
                     let path = paths::joined(&state.folder, word.as_str());
                     let contents = self.contents(&path).unwrap_or_else(|| Printed::Text(Word::unknown(word.as_str())));
                     if !is_device(&path) {
-                        self.emit_file(
-                            FileAction { path, access: Access::Read, recursive: false },
-                            &state,
-                            &context.source,
-                        );
+                        let file = FileAction { path, access: Access::Read, recursive: false };
+                        self.emit_file(file, &state, &shown(context, "<", &word).source);
                     }
                     is_stdin.then_some(contents)
                 }
@@ -46,7 +43,7 @@ impl Tracer {
                     let word = self.fields(std::slice::from_ref(path), &mut state, context)?.pop().unwrap_or_default();
                     let path = paths::joined(&state.folder, word.as_str());
                     is_diverted |= is_stdout;
-                    outputs.extend((!is_device(&path)).then_some((path, *appends, *is_stdout)));
+                    outputs.extend((!is_device(&path)).then_some((word, path, *appends, *is_stdout)));
                     None
                 }
                 Redirect::Silence => {
@@ -69,7 +66,8 @@ impl Tracer {
             state.printed = if is_diverted { before.printed.clone() } else { state.printed.take() };
             state.lines_read = if has_input { before.lines_read } else { state.lines_read };
         }
-        for (path, appends, is_stdout) in outputs {
+        for (word, path, appends, is_stdout) in outputs {
+            let context = &shown(context, if appends { ">>" } else { ">" }, &word);
             let printed = printed.as_ref().filter(|_| is_stdout);
             if !appends {
                 self.revert_by_copy(printed, &path, &before, context)?;
@@ -88,6 +86,16 @@ impl Tracer {
         }
         Ok(flow)
     }
+}
+
+/// `context`, with the redirection as its source if it belongs to a compound command, which has none.
+fn shown(context: &Context, operator: &str, file: &Word) -> Context {
+    let source = if context.source.is_empty() {
+        shown_command([operator, file.as_str()]).into()
+    } else {
+        context.source.clone()
+    };
+    Context { source, ..context.clone() }
 }
 
 fn is_device(path: &Path) -> bool {

@@ -66,6 +66,18 @@ fn every_spelling_gets_its_label_and_a_replacement_that_passes() {
 }
 
 #[test]
+fn a_branch_may_be_synced_by_the_id_that_the_remote_has() {
+    let sandbox = Sandbox::with_repositories();
+    sandbox.sh("project", "git switch -q main");
+    let decision = |revision: &str| {
+        let id = sandbox.sh("project", &format!("git rev-parse {revision}"));
+        sandbox.ask("project", &format!("git reset --keep {id}")).decision
+    };
+    let decisions = ["origin/main", "--short origin/main", "origin/develop"].map(decision);
+    assert_eq!(decisions, [Decision::Pass, Decision::Pass, Decision::Deny]);
+}
+
+#[test]
 fn each_rule_stops_and_passes_its_own_examples() {
     #[derive(Deserialize)]
     struct Examples {
@@ -103,6 +115,13 @@ fn a_refusal_names_the_rule_the_command_the_fact_and_a_way_on() {
         "git stash drop",
         "gh pr merge 7 --squash --admin",
         "git switch main && git merge develop && git push -f",
+        "git switch main && git merge feature/7-login",
+        "git push origin main --tags",
+        "git push origin --delete develop",
+        "git worktree add -b wip ../w",
+        "git worktree add -b feature/8-w ../w origin/develop && git -C ../w push",
+        "git branch wip && git switch wip && git commit -m x",
+        "{ git show HEAD:src/app.py; } > src/app.py",
     ];
     let shown = commands.map(|command| format!("$ {command}\n{}\n", sandbox.ask("project", command).reason));
     crate::support::snapshot!("refusals", shown.join("\n"));
