@@ -38,10 +38,13 @@ impl Check<'_> {
             self.remedy("The branch has nothing new, so push the tags alone.", ["push", remote.as_str(), "--tags"])
         } else if self.starts_on_work_branch()? {
             let remote = if is_named { remote.as_str() } else { "origin" };
-            self.remedy(
-                "Push the work branch under its own name and open a pull request.",
-                ["push", "-u", remote, "HEAD"],
-            )
+            let advice = "Push the work branch under its own name and open a pull request.";
+            if self.view.place.tree_on_disk().is_some() {
+                self.remedy(advice, ["push", "-u", remote, "HEAD"])
+            } else {
+                // The work tree is still to be made, so the command cannot stand by itself.
+                Remedy::advice(format!("{advice} Use `push -u {remote} HEAD` for this step."))
+            }
         } else {
             self.rescue_from(branch, "Move the work to a branch, push that and open a pull request.")?
         };
