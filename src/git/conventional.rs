@@ -15,6 +15,8 @@ pub enum MessageError {
     UnknownType(String, String),
     #[error("`{0}` needs `{1}` too")]
     Missing(&'static str, &'static str),
+    #[error("`--{0}` needs a value")]
+    NoValue(&'static str),
 }
 
 /// What `gitflow-hooks commit` is asked for.
@@ -33,21 +35,16 @@ impl CommitRequest {
         if !args.has_any(&OURS) {
             return Ok(request);
         }
+        let lacks_value = |name: &&str| args.has(name) && args.value(name).is_none();
+        if let Some(name) = ["type", "scope", "body"].into_iter().find(lacks_value) {
+            return Err(MessageError::NoValue(name));
+        }
         let mut messages: Vec<Word> = args.values("message").cloned().collect();
         if let Some(kind) = args.value("type") {
-            let kind = kind.as_str().to_ascii_lowercase();
-            if !TYPES.contains(&kind.as_str()) && !kind.contains(Word::is_gap) {
-                let meant = text::closest(&kind, TYPES)
-                    .map_or_else(|| format!("one of {}", TYPES.join(", ")), |meant| format!("`{meant}`"));
-                return Err(MessageError::UnknownType(kind, meant));
-            }
-            let scope = args
-                .value("scope")
-                .filter(|scope| !scope.as_str().is_empty())
-                .map(|scope| format!("({})", scope.as_str()));
+            let heading = heading(kind, args.value("scope"))?;
             let subject = messages.first_mut().filter(|subject| !subject.as_str().trim().is_empty());
             let subject = subject.ok_or(MessageError::Missing("--type", "--message"))?;
-            *subject = format!("{kind}{}: {}", scope.unwrap_or_default(), subject.as_str()).into();
+            *subject = format!("{heading}: {}", subject.as_str()).into();
         } else if args.has("scope") {
             return Err(MessageError::Missing("--scope", "--type"));
         } else if args.has("body") && messages.is_empty() {
@@ -58,4 +55,19 @@ impl CommitRequest {
         request.rewritten = Some(paragraphs.chain(args.spelled_out(&[&OURS[..], &["message"]].concat())).collect());
         Ok(request)
     }
+}
+
+/// What comes before the colon, such as `feat(cache)`. A `!` after the type marks a breaking change.
+fn heading(kind: &Word, scope: Option<&Word>) -> Result<String, MessageError> {
+    let written = kind.as_str().to_ascii_lowercase();
+    let (kind, mark) = written.strip_suffix('!').map_or((written.as_str(), ""), |kind| (kind, "!"));
+    if !TYPES.contains(&kind) && !kind.contains(Word::is_gap) {
+        let meant = text::closest(kind, TYPES)
+            .map_or_else(|| format!("one of {}", TYPES.join(", ")), |meant| format!("`{meant}`"));
+        return Err(MessageError::UnknownType(kind.to_owned(), meant));
+    }
+    Ok(match scope.map(Word::as_str) {
+        None | Some("") => format!("{kind}{mark}"),
+        Some(scope) => format!("{kind}({scope}){mark}"),
+    })
 }

@@ -41,6 +41,7 @@ fn commit_builds_a_conventional_message_or_takes_git_s_own() {
             &["--type", "feat", "--allow-empty", "--scope=cache", "--message", "add it", "--body", "Why.\nHow."],
             "feat(cache): add it\n\nWhy.\nHow.\n\n",
         ),
+        (&["--allow-empty", "--type", "feat!", "--scope", "api", "-m", "drop v1"], "feat(api)!: drop v1\n\n"),
         (&["--allow-empty", "--color", "never", "-m", "plain"], "plain\n\n"),
         (&["--allow-empty", "-qm", "$(id) `id`", "--type=Fix"], "fix: $(id) `id`\n\n"),
     ] {
@@ -51,6 +52,7 @@ fn commit_builds_a_conventional_message_or_takes_git_s_own() {
         sandbox.run("project", &["commit", "--type", "feet", "-m", "x"]).stderr,
         "error: unknown commit type `feet`; did you mean `feat`?\n"
     );
+    assert_eq!(sandbox.run("project", &["commit", "-m", "x", "--type"]).stderr, "error: `--type` needs a value\n");
     let blank = sandbox.run("project", &["commit", "--allow-empty", "--type", "feat", "-m", " "]);
     assert_eq!(blank.stderr, "error: `--type` needs `--message` too\n");
 }
