@@ -17,6 +17,8 @@ const PROJECT: &str = "\"$CLAUDE_PROJECT_DIR\"/";
 const OR_BLOCK: &str = " || exit 2";
 /// Tells the shim that a missing program is no error.
 const OPTIONAL: &str = "--optional";
+/// Begins what a project's command does when its script fails.
+const OR_ELSE: &str = " || { ";
 const RUNNABLE: &str = "[ -x \"$p\" ]";
 const MISSING: &str = "gitflow-hooks is missing: reinstall it, or delete its PreToolUse hook from settings.json";
 
@@ -77,7 +79,7 @@ impl fmt::Display for Location {
 pub enum Launcher {
     /// Where it was installed, else on PATH, else through the shim that stands in for it.
     Program { program: Location, shim: Option<Location> },
-    /// Through the shim at this path inside the project.
+    /// Through the shim at this path inside the project, else on PATH.
     Shim(PathBuf),
 }
 
@@ -104,6 +106,7 @@ impl HookCommand {
     /// The command that is written exactly as `text`, if it is one of ours.
     pub fn parse(text: &str) -> Option<Self> {
         let (head, failure) = text.strip_suffix(OR_BLOCK).map_or((text, Failure::Open), |head| (head, Failure::Closed));
+        let head = if head.starts_with(PROJECT) { head.rsplit_once(OR_ELSE)?.0 } else { head };
         let (head, run) = head.rsplit_once(' ').filter(|(_, run)| matches!(*run, "guard" | "banner"))?;
         let launcher = if let Some(shim) = head.strip_prefix(PROJECT) {
             Launcher::Shim(inside_project(shim.trim_end_matches(OPTIONAL))?)
@@ -124,8 +127,12 @@ impl fmt::Display for HookCommand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let run = &self.run;
         match (&self.launcher, self.failure) {
-            (Launcher::Shim(shim), Failure::Closed) => write!(f, "{PROJECT}{} {run}{OR_BLOCK}", quoted(shim)),
-            (Launcher::Shim(shim), Failure::Open) => write!(f, "{PROJECT}{} {OPTIONAL} {run}", quoted(shim)),
+            (Launcher::Shim(shim), Failure::Closed) => {
+                write!(f, "{PROJECT}{} {run}{}", quoted(shim), if_gone(run, self.failure))
+            }
+            (Launcher::Shim(shim), Failure::Open) => {
+                write!(f, "{PROJECT}{} {OPTIONAL} {run}{}", quoted(shim), if_gone(run, self.failure))
+            }
             (Launcher::Program { program, shim }, failure) => {
                 write!(f, "p={program}; {RUNNABLE} || p=$(command -v {PROGRAM})")?;
                 if failure == Failure::Open {
@@ -142,12 +149,22 @@ impl fmt::Display for HookCommand {
 
 /// The command that runs the script at this path inside the project.
 pub fn script_command(script: &Path, failure: Failure) -> String {
-    format!("{PROJECT}{}{}", quoted(script), if failure == Failure::Closed { OR_BLOCK } else { "" })
+    format!("{PROJECT}{}{}", quoted(script), if_gone("guard", failure))
+}
+
+/// The end of a command that runs a project's script. The program stands in if the shell finds no such script.
+///
+/// A session can check out a branch from before the install. With only `|| exit 2`, it could never leave that branch.
+fn if_gone(run: &str, failure: Failure) -> String {
+    match failure {
+        Failure::Closed => format!("{OR_ELSE}[ $? = 127 ] && {PROGRAM} {run}; }}{OR_BLOCK}"),
+        Failure::Open => format!("{OR_ELSE}s=$?; [ $s = 127 ] || exit $s; {PROGRAM} {run}; }}"),
+    }
 }
 
 /// The script that `text` runs, if [`script_command`] wrote it.
 pub fn script_of(text: &str) -> Option<PathBuf> {
-    let script = inside_project(text.strip_prefix(PROJECT)?.trim_end_matches(OR_BLOCK))?;
+    let script = inside_project(text.strip_prefix(PROJECT)?.rsplit_once(OR_ELSE)?.0)?;
     [Failure::Closed, Failure::Open].iter().any(|&failure| script_command(&script, failure) == text).then_some(script)
 }
 
@@ -192,7 +209,8 @@ mod tests {
             ours.replace("/bin/x", "/bin/x;exit"),
             ours.replace("/bin/x", "/$(true)"),
             format!("{ours} || true"),
-            format!("{PROJECT}../guard.sh guard || exit 2"),
+            format!("{PROJECT}../guard.sh guard{}", if_gone("guard", Failure::Closed)),
+            format!("{PROJECT}guard.sh guard{OR_ELSE}true; }}{OR_BLOCK}"),
             format!("{PROJECT}.claude/hooks/guard.sh"),
         ] {
             assert_eq!(HookCommand::parse(&text), None, "{text}");

@@ -42,6 +42,19 @@ fn removing_the_program_costs_the_user_only_git_in_managed_repositories() {
     });
 }
 
+#[test]
+#[ignore = "needs Claude Code"]
+fn a_hotfix_branch_from_before_the_install_does_not_trap_the_session() {
+    offline(|machine| {
+        clone_with_project_scope(machine);
+        let mut agent = machine.session("team mate");
+
+        agent.bash("git switch --no-track -c hotfix/1-x origin/main").went_through();
+        agent.bash(COMMIT_ON_MAIN).refused("protected-commit");
+        agent.bash("git commit --allow-empty -m x && git switch -").went_through();
+    });
+}
+
 /// Commits a project-scope install, and clones it into `team mate/`.
 fn clone_with_project_scope(machine: &Machine) {
     machine.gitflow_hooks(&["install", "--yes", "--scope", "project"]);

@@ -94,3 +94,18 @@ fn the_shim_finds_a_cargo_install_and_passes_everything_on() {
         ["<guard><{}>", "<banner><--line><{}>", "<guard><--rule><a b><{}>"]
     );
 }
+
+#[test]
+fn on_a_branch_without_the_shim_the_program_stands_in() {
+    let machine = Machine::with(Scope::Project);
+    let [guard, watch] = ["PreToolUse", "ConfigChange"].map(|event| machine.hook(PROJECT, event));
+    machine.sh("project", "rm -r .claude");
+    let statuses = || [&guard, &watch].map(|command| machine.run_hook("project", command, "{}").status);
+    assert_eq!(statuses(), [Some(2), Some(127)]);
+    machine.script(ON_PATH, r#"read -r input; echo "$* $input""#);
+    assert_eq!(machine.run_hook("project", &guard, "{}").stdout, "guard {}\n");
+    for (body, expected) in [("exit 0", [0, 0]), ("exit 2", [2, 2]), ("exit 101", [2, 101])] {
+        machine.script(ON_PATH, body);
+        assert_eq!(statuses(), expected.map(Some), "{body}");
+    }
+}

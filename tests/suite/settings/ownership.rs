@@ -70,7 +70,7 @@ fn the_clients_own_soft_deny_rules_are_neither_lost_nor_brought_back() {
 
 #[test]
 fn an_edited_hook_stays_with_the_shim_that_it_needs() {
-    for (old, new) in [("20,", "60,"), (" guard || exit 2", " guard 2>>guard.log || exit 2")] {
+    for (old, new) in [("20,", "60,"), (".sh guard ||", ".sh guard 2>>guard.log ||")] {
         let machine = Machine::with(Scope::Project);
         machine.write(PROJECT, machine.read(PROJECT).replace(old, new));
         let edited = machine.json(PROJECT)["hooks"]["PreToolUse"].take();
