@@ -6,10 +6,9 @@ use serde::Serialize;
 
 use crate::audit::{Document, Permissions, Scope};
 use crate::environment::Environment;
-use crate::pattern::Call;
-use crate::policy::{PolicyFile, REPOSITORY_FILE, RuleId};
-use crate::settings::{self, Item, Selection};
-use crate::{paths, text};
+use crate::pattern::{Anchors, Call, Effect, RuleList};
+use crate::policy::RuleId;
+use crate::{paths, settings, text};
 
 /// A deny entry, and the file that holds it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -54,16 +53,13 @@ impl DenyEntries {
             .collect()
     }
 
-    /// The manifest's entries that stand in for `rule`, as far as they are installed.
-    pub fn backing(&self, rule: RuleId) -> Vec<DenyEntry> {
-        let turned_off = PolicyFile::parse(Path::new(REPOSITORY_FILE), &format!("rules.{rule} = 'off'"));
-        let declined = turned_off
-            .and_then(|policy| Selection::new(Scope::User, Some(&policy)))
-            .map(|selection| selection.declined);
-        let is_declined = |found: &DenyEntry| {
-            declined.iter().flatten().any(|item| matches!(item, Item::Rule(_, text) if *text == found.entry))
-        };
-        self.all().filter(is_declined).collect()
+    /// The entries that stop what `rule` stops: the manifest's, and wider or narrower ones.
+    pub fn backing(&self, rule: RuleId, protected: &[String]) -> Vec<DenyEntry> {
+        let covers =
+            |wide: &str, narrow: &str| RuleList::new(Effect::Stop, [wide], &Anchors::of_project()).covers(narrow);
+        let ours = settings::deny_entries_of(rule, protected);
+        let is_alike = |entry: &str| ours.iter().any(|ours| covers(entry, ours) || covers(ours, entry));
+        self.all().filter(|found| is_alike(&found.entry)).collect()
     }
 
     fn all(&self) -> impl Iterator<Item = DenyEntry> {

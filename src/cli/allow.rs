@@ -6,7 +6,7 @@ use super::{CommandError, Status, Ui, current_repository, working_folder};
 use crate::deny_entries::DenyEntries;
 use crate::environment::Environment;
 use crate::guard::Guard;
-use crate::policy::RuleId;
+use crate::policy::{Policy, Protected, RuleId};
 use crate::report::policy::still_denied;
 use crate::rules::Reach;
 use crate::state::log::{self, Entry, Outcome};
@@ -64,7 +64,10 @@ pub fn run(args: &AllowArgs, env: &Environment, ui: &Ui) -> Result<Status, Comma
         return Ok(Status::Clean);
     }
     ui.result(format_args!("{} is lifted in {place} for {duration}.", text::printable(rule)))?;
-    let entries = rule.parse::<RuleId>().map(|rule| DenyEntries::load(env, repository.root()).backing(rule));
+    // The rule is lifted by now, so a policy that cannot be read only shortens this list.
+    let listed = Policy::load(&repository).unwrap_or_default().and_then(|policy| policy.listed_branches());
+    let protected = listed.as_ref().map_or(&[][..], Protected::patterns);
+    let entries = rule.parse::<RuleId>().map(|rule| DenyEntries::load(env, repository.root()).backing(rule, protected));
     ui.result(still_denied(&entries.unwrap_or_default()))?;
     Ok(Status::Clean)
 }

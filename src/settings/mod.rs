@@ -36,7 +36,7 @@ pub use item::{Hook, Item, List};
 pub use manifest::{Event, Registration};
 pub use plan::{Change, Note, Plan, Role};
 pub use receipt::{installed_files, wrote};
-pub use selection::{Entry, Selection, id_of_deny_entry};
+pub use selection::{Entry, Selection, deny_entries_of, id_of_deny_entry};
 pub use shim::{ShimFault, shim_fault};
 pub use sources::{managed_files, own_files};
 pub use store::Applied;

@@ -108,6 +108,17 @@ pub fn id_of_deny_entry(rule: &str) -> Option<String> {
     usual_entries().find(|entry| entry.item == item).map(|entry| entry.id)
 }
 
+/// The manifest's deny entries that stand in for `rule`, for the usual branches and for those in `protected`.
+pub fn deny_entries_of(rule: RuleId, protected: &[String]) -> Vec<String> {
+    let texts = RULES.deny.iter().filter(|text| text.rule == Some(rule));
+    let found = texts.flat_map(|text| [None, Some(protected)].map(|branches| entries(List::Deny, text, branches)));
+    let patterns = found.flatten().filter_map(|entry| match entry.item {
+        Item::Rule(_, pattern) => Some(pattern),
+        Item::Hook(_) => None,
+    });
+    patterns.collect()
+}
+
 /// The entries that `text` stands for: one, or one for each protected branch that a pattern can name.
 fn entries(list: List, text: &Passage, protected: Option<&[String]>) -> Vec<Entry> {
     let entry = |branch: &str, rule: String| Entry {

@@ -41,3 +41,17 @@ fn only_a_person_at_a_terminal_can_lift_a_rule() {
         "error: unknown rule `force-psuh`; did you mean `force-push`?\n"
     );
 }
+
+#[test]
+fn it_names_the_teams_own_branch_entries_and_the_users_wider_ones() {
+    let sandbox = Sandbox::with_repositories();
+    sandbox.write("project/.gitflow-hooks.toml", "[project]\nprotected = ['trunk']");
+    sandbox.write("home/.claude/settings.json", r#"{"permissions": {"deny": ["Bash(git reset:*)", "Bash(rm *)"]}}"#);
+    sandbox.sh("project", "gitflow-hooks install --scope project --yes");
+    let named = |rule| {
+        let said = sandbox.run_on_terminal("project", &["allow", rule]).to_string();
+        said.lines().filter_map(|line| Some(line.strip_prefix("  Bash")?.trim().to_owned())).collect::<Vec<_>>()
+    };
+    assert_eq!(named("protected-push"), ["(git push origin trunk *)", "(git push *:trunk)"]);
+    assert_eq!(named("discard-work"), ["(git reset:*)", "(git reset --hard *)", "(git clean -f*)"]);
+}
