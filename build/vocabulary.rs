@@ -61,7 +61,7 @@ impl Text {
     }
 }
 
-/// Every phrase, by its first word: the rest of it, and the Rust for its class, form and thing.
+/// Every word, with the phrases that it starts: the rest of each, and the Rust for its class, form and thing.
 struct Phrases<'a> {
     by_first_word: BTreeMap<String, Vec<(String, String)>>,
     inflection: &'a Table,
@@ -70,6 +70,9 @@ struct Phrases<'a> {
 impl Phrases<'_> {
     fn add(&mut self, phrase: &str, class: &str, form: &str, thing: usize) {
         let (first, rest) = phrase.split_once(' ').unwrap_or((phrase, ""));
+        for word in rest.split(['[', ']', '|', ' ']).filter(|word| !word.is_empty()) {
+            self.by_first_word.entry(word.to_owned()).or_default();
+        }
         for word in first.split('|') {
             let meaning = format!("class: Class::{class}, form: Form::{form}, thing: {thing}");
             self.by_first_word.entry(word.to_owned()).or_default().push((rest.to_owned(), meaning));
@@ -108,6 +111,44 @@ impl Phrases<'_> {
     }
 }
 
+/// The rows of the generated tables. Each table's rows point into the next by `Span`.
+#[derive(Default)]
+struct Tables {
+    words: Vec<String>,
+    phrases: Vec<String>,
+    slots: Vec<String>,
+    /// The words that fill slots, by index.
+    fillers: Vec<String>,
+}
+
+impl Tables {
+    fn of(words: &BTreeMap<String, Vec<(String, String)>>, text: &mut Text) -> Self {
+        let indices: HashMap<&str, usize> = words.keys().map(String::as_str).zip(0..).collect();
+        let (mut tables, mut slots_of) = (Self::default(), HashMap::new());
+        for (word, phrases) in words {
+            let (word, start) = (text.span(word), tables.phrases.len());
+            tables.words.push(format!("Word {{ text: {word}, phrases: Span({start}, {}) }}", phrases.len()));
+            for (rest, meaning) in phrases {
+                let slots = slots_of.entry(rest).or_insert_with(|| tables.add_slots(rest, &indices));
+                tables.phrases.push(format!("Phrase {{ slots: {slots}, {meaning} }}"));
+            }
+        }
+        tables
+    }
+
+    /// Adds the slots of `rest`, and gives the Rust for their `Span`.
+    fn add_slots(&mut self, rest: &str, indices: &HashMap<&str, usize>) -> String {
+        let start = self.slots.len();
+        for slot in rest.split_terminator(' ') {
+            let (first, is_optional) = (self.fillers.len(), slot.starts_with('['));
+            self.fillers.extend(slot.trim_matches(['[', ']']).split('|').map(|word| indices[word].to_string()));
+            let count = self.fillers.len() - first;
+            self.slots.push(format!("Slot {{ fillers: Span({first}, {count}), is_optional: {is_optional} }}"));
+        }
+        format!("Span({start}, {})", self.slots.len() - start)
+    }
+}
+
 fn vocabulary(words: &Table, things: &Table) -> String {
     let mut phrases = Phrases { by_first_word: BTreeMap::new(), inflection: table(&words["inflection"]) };
     let mut text = Text::default();
@@ -143,22 +184,17 @@ fn vocabulary(words: &Table, things: &Table) -> String {
         }
         classes.push(class);
     }
-    let (mut index, mut entries) = (Vec::new(), Vec::new());
-    for (word, meanings) in &phrases.by_first_word {
-        index.push(format!("({}, {})", text.span(word), entries.len()));
-        for (rest, meaning) in meanings {
-            let is_single = rest.split_terminator(' ').all(|slot| slot.starts_with('['));
-            entries.push(format!("Phrase {{ rest: {}, is_single: {is_single}, {meaning} }}", text.span(rest)));
-        }
-    }
+    let tables = Tables::of(&phrases.by_first_word, &mut text);
     let array = |name: &str, kind: &str, items: &[String]| {
         format!("static {name}: [{kind}; {}] = [\n{}\n];\n", items.len(), items.join(",\n"))
     };
     [
         format!("/// A set of phrases in the vocabulary.\n#[derive(Debug, Clone, Copy, PartialEq, Eq)]\npub enum Class {{ {} }}\n", classes.join(", ")),
-        array("FIRST_WORDS", "(Span, u16)", &index),
+        array("WORDS", "Word", &tables.words),
         array("BUCKETS", "u16", &buckets(phrases.by_first_word.keys())),
-        array("PHRASES", "Phrase", &entries),
+        array("PHRASES", "Phrase", &tables.phrases),
+        array("SLOTS", "Slot", &tables.slots),
+        array("FILLERS", "u16", &tables.fillers),
         array("THINGS", "Thing", &rows),
         format!("const TEXT: &str = {:?};\n", text.all),
     ]

@@ -108,7 +108,11 @@ impl Scan {
 
     /// `path` from the scanned folder.
     pub fn shown(&self, path: &Path) -> String {
-        text::printable(&path.strip_prefix(&self.folder).unwrap_or(path).to_string_lossy())
+        let root = repository_root(&self.folder).unwrap_or(&self.folder);
+        let mut folders = self.folder.ancestors().take_while(|folder| folder.starts_with(root)).enumerate();
+        let relative =
+            folders.find_map(|(up, folder)| Some(Path::new(&"../".repeat(up)).join(path.strip_prefix(folder).ok()?)));
+        text::printable(&relative.as_deref().unwrap_or(path).to_string_lossy())
     }
 
     /// The file and line of `origin`, from the scanned folder.

@@ -27,7 +27,8 @@ pub fn checks(env: &Environment, folder: &Path, trial: Option<&Trial>) -> io::Re
     let (own, of_section): (Vec<_>, Vec<_>) = scan.not_understood().into_iter().partition(|skip| skip.tagged_itself);
     let mut checks: Vec<Check> = own.iter().map(|skip| not_understood(&scan, skip)).collect();
     if !of_section.is_empty() {
-        let message = format!("{} passage(s) under an @enforced tag are skipped, whole or in part", of_section.len());
+        let message =
+            format!("Passages under an @enforced tag that are skipped, whole or in part: {}", of_section.len());
         checks.push(Check::fault(message, SEE_SCAN).softened());
     }
     if let Some(trial) = trial {
@@ -49,8 +50,8 @@ fn try_rules(scan: &Scan, trial: &Trial) -> io::Result<Vec<Check>> {
             None => held += 1,
         }
     }
-    if held > 0 {
-        checks.insert(0, Check::good(format!("{held} @enforced rule(s) each catch a call made up to break them")));
+    if held > 0 && checks.is_empty() {
+        checks.push(Check::good(format!("Each @enforced rule catches a call made up to break it ({held} tried)")));
     }
     Ok(checks)
 }

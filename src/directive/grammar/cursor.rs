@@ -155,27 +155,34 @@ impl<'a> Cursor<'a> {
 
     fn longest(&self, classes: &[Class], forms: &[Form]) -> Option<(usize, &'static Phrase)> {
         let first = self.peek()?;
-        let fits = |phrase: &&Phrase| {
-            classes.contains(&phrase.class)
+        // This runs for every word and class, so it is a plain loop.
+        let mut best: Option<(usize, &'static Phrase)> = None;
+        for phrase in first.phrases {
+            if classes.contains(&phrase.class)
                 && forms.contains(&phrase.form)
                 && (first.kind == Kind::Word || matches!(phrase.class, Class::Symbol | Class::Rivals))
-        };
-        let matches = first.phrases.iter().filter(fits).filter_map(|phrase| Some((self.length_of(phrase)?, phrase)));
-        // Of two that are as long, the one that the vocabulary lists first.
-        matches.rev().max_by_key(|(length, _)| *length)
+                && let Some(length) = self.length_of(phrase)
+                // Of two that are as long, the one that the vocabulary lists first.
+                && best.is_none_or(|(most, _)| length > most)
+            {
+                best = Some((length, phrase));
+            }
+        }
+        best
     }
 
     fn length_of(&self, phrase: &Phrase) -> Option<usize> {
         let takes_names = matches!(phrase.class, Class::Activity | Class::Noun);
-        phrase.slots().try_fold(1, |length, (words, optional)| {
-            let next = self
-                .tokens
-                .get(self.at + length)
-                .filter(|token| token.kind == Kind::Word || token.kind == Kind::Literal && takes_names);
-            let is_filled =
-                next.is_some_and(|token| words.split('|').any(|word| word.eq_ignore_ascii_case(token.text)));
-            (is_filled || optional).then_some(length + usize::from(is_filled))
-        })
+        let mut length = 1;
+        for slot in phrase.slots() {
+            let next = self.tokens.get(self.at + length).filter(|token| token.kind == Kind::Word || takes_names);
+            if next.and_then(|token| token.word).is_some_and(|word| slot.takes(word)) {
+                length += 1;
+            } else if !slot.is_optional {
+                return None;
+            }
+        }
+        Some(length)
     }
 
     /// Whether punctuation or the end comes next.

@@ -1,6 +1,6 @@
 //! A passage as words, literals and punctuation.
 
-use super::vocabulary::{self, Class, Phrase};
+use super::vocabulary::{self, Class, Phrase, WordId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -24,8 +24,16 @@ pub struct Token<'a> {
     pub text: &'a str,
     /// Where it starts in the passage, quotes included.
     pub start: usize,
+    pub word: Option<WordId>,
     /// The phrases of the vocabulary that may start here.
     pub phrases: &'static [Phrase],
+}
+
+impl<'a> Token<'a> {
+    fn new(kind: Kind, text: &'a str, start: usize) -> Self {
+        let word = matches!(kind, Kind::Word | Kind::Literal).then(|| WordId::of(text)).flatten();
+        Self { kind, text, start, word, phrases: word.map_or(&[], WordId::phrases) }
+    }
 }
 
 /// First halves of words such as "force-push", which are the same with a space.
@@ -66,8 +74,7 @@ impl Lexer<'_> {
     /// Adds a token and gives its end.
     fn push(&mut self, kind: Kind, start: usize, end: usize) -> usize {
         let text = &self.text[start..end];
-        let phrases = if kind == Kind::Word { vocabulary::starting_with(text) } else { &[] };
-        self.tokens.push(Token { kind, text, start, phrases });
+        self.tokens.push(Token::new(kind, text, start));
         end
     }
 
@@ -82,7 +89,7 @@ impl Lexer<'_> {
         }
         let text = rest[..length].trim();
         let text = if quote == '`' { text } else { text.trim_matches('`').trim_end_matches(',') };
-        self.tokens.push(Token { kind: Kind::Literal, text, start, phrases: vocabulary::starting_with(text) });
+        self.tokens.push(Token::new(Kind::Literal, text, start));
         // The "s" of "`TODO`s" is no word.
         let after = &rest[length + 1..];
         let is_plural = after.strip_prefix('s').is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
@@ -98,7 +105,12 @@ impl Lexer<'_> {
         let is_unfinished = self.tokens.last().is_some_and(|last| {
             last.kind == Kind::Word && is_any(last.phrases, &[Class::Subject, Class::Always, Class::And, Class::Or])
         });
+        let ends_in_name = self.tokens.last().is_some_and(|last| {
+            last.kind == Kind::Literal || is_any(last.phrases, &[Class::Files, Class::FolderNoun, Class::Branch])
+        });
+        let is_capitalised = word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase);
         word.starts_with(is_symbol)
+            || is_capitalised && ends_in_name
             || word.starts_with(char::is_uppercase)
                 && is_any(vocabulary::starting_with(word), &openings)
                 && !is_unfinished

@@ -1,6 +1,6 @@
 //! The words and named things of `manifests/vocabulary/`, as the build compiled them.
 
-/// A piece of [`TEXT`]: its start and its length.
+/// A piece of [`TEXT`] or of one of the tables: its start and its length.
 #[derive(Debug, Clone, Copy)]
 pub struct Span(u16, u16);
 
@@ -14,12 +14,27 @@ pub enum Form {
     Participle,
 }
 
+/// A word of the vocabulary.
+struct Word {
+    text: Span,
+    /// The phrases that it starts.
+    phrases: Span,
+}
+
+/// Which word of the vocabulary a token is.
+#[derive(Debug, Clone, Copy)]
+pub struct WordId(u16);
+
+/// A place for one word in a phrase.
+pub struct Slot {
+    fillers: Span,
+    pub is_optional: bool,
+}
+
 /// A phrase of the vocabulary, without the first word that it is filed under.
 #[derive(Debug)]
 pub struct Phrase {
-    rest: Span,
-    /// Whether its first word is enough.
-    is_single: bool,
+    slots: Span,
     pub class: Class,
     pub form: Form,
     thing: u16,
@@ -40,12 +55,12 @@ pub struct Thing {
 }
 
 include!("bucket.rs");
-// Defines `Class`, `TEXT`, `PHRASES`, `THINGS`, `FIRST_WORDS`, each with where its phrases start, and their `BUCKETS`.
+// Defines `Class`, `TEXT`, and the tables `BUCKETS`, `WORDS`, `PHRASES`, `SLOTS`, `FILLERS` and `THINGS`.
 include!(concat!(env!("OUT_DIR"), "/vocabulary.rs"));
 
 impl Span {
-    fn bytes(self) -> &'static [u8] {
-        &TEXT.as_bytes()[usize::from(self.0)..][..usize::from(self.1)]
+    fn of<T>(self, table: &'static [T]) -> &'static [T] {
+        &table[usize::from(self.0)..][..usize::from(self.1)]
     }
 
     fn text(self) -> &'static str {
@@ -70,9 +85,9 @@ impl Thing {
 }
 
 impl Phrase {
-    /// The slots after the first word: the words that fill each, and whether it may be left out.
-    pub fn slots(&self) -> impl Iterator<Item = (&'static str, bool)> {
-        self.rest.text().split_terminator(' ').map(|slot| (slot.trim_matches(['[', ']']), slot.starts_with('[')))
+    /// The slots after the first word.
+    pub fn slots(&self) -> &'static [Slot] {
+        self.slots.of(&SLOTS)
     }
 
     /// The thing that a phrase of `things.toml` names.
@@ -81,22 +96,38 @@ impl Phrase {
     }
 }
 
+impl Slot {
+    pub fn takes(&self, word: WordId) -> bool {
+        self.fillers.of(&FILLERS).contains(&word.0)
+    }
+}
+
+impl WordId {
+    /// Looks `word` up, in any letter case.
+    pub fn of(word: &str) -> Option<Self> {
+        let mut bucket = bucket_of(word.as_bytes());
+        // An empty bucket holds an index past the last word.
+        while !WORDS.get(usize::from(BUCKETS[bucket]))?.text.of(TEXT.as_bytes()).eq_ignore_ascii_case(word.as_bytes()) {
+            bucket = (bucket + 1) % BUCKET_COUNT;
+        }
+        Some(Self(BUCKETS[bucket]))
+    }
+
+    /// The phrases that start with this word.
+    pub fn phrases(self) -> &'static [Phrase] {
+        WORDS[usize::from(self.0)].phrases.of(&PHRASES)
+    }
+}
+
 /// The phrases that start with `word`, in any letter case.
 pub fn starting_with(word: &str) -> &'static [Phrase] {
-    let mut bucket = bucket_of(word.as_bytes());
-    // An empty bucket holds an index past the last word.
-    while let Some([(known, start), later @ ..]) = FIRST_WORDS.get(usize::from(BUCKETS[bucket])..) {
-        if known.bytes().eq_ignore_ascii_case(word.as_bytes()) {
-            let end = later.first().map_or(PHRASES.len(), |(_, next)| usize::from(*next));
-            return &PHRASES[usize::from(*start)..end];
-        }
-        bucket = (bucket + 1) % BUCKET_COUNT;
-    }
-    &[]
+    WordId::of(word).map_or(&[], WordId::phrases)
 }
 
 fn single(word: &str, class: Class) -> Option<&'static Phrase> {
-    starting_with(word).iter().find(|phrase| phrase.class == class && phrase.is_single)
+    starting_with(word)
+        .iter()
+        .find(|phrase| phrase.class == class && phrase.slots().iter().all(|slot| slot.is_optional))
 }
 
 /// Whether `word` on its own belongs to `class`.
@@ -132,9 +163,10 @@ mod tests {
     }
 
     #[test]
-    fn every_first_word_can_be_found() {
-        for (word, _) in &FIRST_WORDS {
-            assert!(!starting_with(word.text()).is_empty() && !word.text().starts_with('['), "{}", word.text());
+    fn every_word_can_be_found() {
+        for (index, word) in WORDS.iter().map(|word| word.text.text()).enumerate() {
+            assert_eq!(WordId::of(word).map(|found| usize::from(found.0)), Some(index), "{word}");
+            assert!(!word.starts_with('['), "{word}");
         }
     }
 }

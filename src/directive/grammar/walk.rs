@@ -275,7 +275,8 @@ impl<'a> Walk<'a> {
     /// The topic is the subject of the words at `start`, or else the only path in them.
     fn note_topic(&mut self, start: Cursor<'a>) {
         let first_object = |mut cursor: Cursor<'a>| objects(&mut cursor).map(|found| found[0]);
-        if start.sees(Class::Pronoun) || start.sees(Class::Demonstrative) {
+        let is_last = self.cursor.onwards().all(|place| place.at_mark());
+        if is_last || start.sees(Class::Pronoun) || start.sees(Class::Demonstrative) {
             return;
         }
         if !sees_verb(start, &[Form::Base])

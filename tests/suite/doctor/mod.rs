@@ -195,7 +195,7 @@ fn a_tagged_line_that_enforces_nothing_is_a_fault_and_prose_under_a_tag_is_not()
     let machine = healthy(Scope::User);
     machine.write("project/CLAUDE.md", "# Rules @enforced\n- Write clean code\n");
     let outcome = doctor(&machine);
-    assert!(outcome.status == Some(0) && outcome.stdout.contains("1 passage(s) under an @enforced tag"), "{outcome}");
+    assert!(outcome.status == Some(0) && outcome.stdout.contains("skipped, whole or in part: 1"), "{outcome}");
     machine.write("project/CLAUDE.md", "- Write clean code @enforced\n");
     assert_finds(&doctor(&machine), "\"Write clean code\" (CLAUDE.md:1) is not enforced");
 }
@@ -216,7 +216,7 @@ fn a_rule_of_every_type_is_tried_through_the_hook() {
     machine.write("project/migrations/1.sql", "");
     machine.write("project/CLAUDE.md", rules.map(|rule| format!("- {rule} @enforced\n")).concat());
     let outcome = doctor(&machine);
-    assert!(outcome.status == Some(0) && outcome.stdout.contains("✓ 8 @enforced rule(s)"), "{outcome}");
+    assert!(outcome.status == Some(0) && outcome.stdout.contains("(8 tried)"), "{outcome}");
 
     let program = env!("CARGO_BIN_EXE_gitflow-hooks");
     let deaf =
