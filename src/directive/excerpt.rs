@@ -46,6 +46,7 @@ pub fn tagged_sections(markdown: &str) -> String {
     if cutter.cut().is_none() {
         cutter.kept.push_str(&markdown[cutter.section.start..]);
     }
+    cutter.kept.truncate(cutter.kept.trim_ascii_end().len());
     cutter.kept
 }
 
@@ -135,7 +136,7 @@ mod tests {
     #[test]
     fn only_tagged_sections_are_kept_and_lines_stay_where_they_are() {
         let markdown = "# A\na\n```\n# b\n```\n## B @enforced\nc\n### C\nd\n## D\ne\n## E\nf\n";
-        assert_eq!(tagged_sections(markdown), "\n\n\n\n\n## B @enforced\nc\n### C\nd\n## D\n\n\n\n");
+        assert_eq!(tagged_sections(markdown), "\n\n\n\n\n## B @enforced\nc\n### C\nd\n## D");
     }
 
     #[test]

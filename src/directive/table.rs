@@ -17,6 +17,8 @@ pub fn sentence(headers: &[String], cells: &[String]) -> String {
             Column::Allowed if is_no => "forbidden".to_owned(),
             Column::Other if answer == "never" => "forbidden".to_owned(),
             Column::Verb(_) | Column::Other if is_no => continue,
+            Column::Reason => format!("forbidden — {cell}"),
+            Column::Replacement => format!("use {cell} instead"),
             Column::Banned | Column::Allowed => format!("{header}: {cell}"),
             Column::Verb(_) | Column::Other => cell.to_owned(),
         });

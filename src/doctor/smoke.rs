@@ -44,10 +44,6 @@ impl Trial<'_> {
         let faults = shims.iter().filter_map(|shim| {
             let name = paths::abbreviated(shim.strip_prefix(self.project).unwrap_or(shim), self.env.home());
             Some(match settings::shim_fault(shim).transpose()? {
-                Ok(ShimFault::LineEndings) => Check::fault(
-                    format!("{name} {}", ShimFault::LineEndings),
-                    format!("add `*.sh eol=lf` to .gitattributes, then {}", self.layer.reinstall()),
-                ),
                 // Outside a project the shim only stands by, and an older one will do that.
                 Ok(fault @ (ShimFault::Missing | ShimFault::OtherVersion)) if !self.layer.scope.is_in_repository() => {
                     Check::fault(format!("{name} {fault}"), self.layer.reinstall()).softened()

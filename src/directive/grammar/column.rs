@@ -13,6 +13,10 @@ pub enum Column<'a> {
     Allowed,
     /// Its cells say whether one may do this: "Edit".
     Verb(&'a str),
+    /// Its cells say why the row is banned.
+    Reason,
+    /// Its cells are what to use in place of the row.
+    Replacement,
     Other,
 }
 
@@ -21,6 +25,12 @@ pub fn column(header: &str) -> Column<'_> {
     let mut cursor = Cursor::new(header, &tokens);
     if cursor.sees_any(&[Class::Never, Class::BanLabel, Class::FrozenLabel, Class::Cross]) {
         return Column::Banned;
+    }
+    if cursor.sees_word("why") && cursor.holds(&[Class::Forbidden, Class::InsteadOf]) {
+        return Column::Reason;
+    }
+    if cursor.sees(Class::Replacement) {
+        return Column::Replacement;
     }
     if header.eq_ignore_ascii_case("editable") || header.eq_ignore_ascii_case("writable") {
         return Column::Verb("edit");

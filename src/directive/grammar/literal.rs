@@ -12,6 +12,8 @@ pub enum Noun {
     Folder,
     /// Something that files are in.
     Place,
+    /// A file or folder at the project's root alone.
+    AtRoot,
     /// What file names end in.
     Ending,
     Branch,
@@ -89,7 +91,7 @@ impl Literal<'_> {
     /// The files that it names.
     pub fn paths(&self) -> Option<Vec<PathPattern>> {
         let is_called_one = match self.noun {
-            Some(Noun::File | Noun::Folder | Noun::Place | Noun::Ending) => {
+            Some(Noun::File | Noun::Folder | Noun::Place | Noun::AtRoot | Noun::Ending) => {
                 self.is_one_word() || self.text.contains('/') || self.has_extension()
             }
             None => false,
@@ -113,6 +115,9 @@ impl Literal<'_> {
         }
         if (is_folder || self.noun == Some(Noun::Folder)) && !glob.ends_with(['/', '*']) {
             glob.push('/');
+        }
+        if self.noun == Some(Noun::AtRoot) && PathPattern::from(glob.as_str()).is_floating() {
+            glob.insert_str(0, "./");
         }
         let glob = if matches!(glob.as_str(), "." | "*" | "**") { "./" } else { &glob };
         Some(PathPattern::alternatives(glob))

@@ -7,10 +7,11 @@ use super::literal::{Literal, Noun};
 use super::name::{is_noun, name};
 use super::object::{Age, Object, What};
 use super::verb::sees_verb;
-use super::vocabulary::{Class, Form};
+use super::vocabulary::{self, Class, Form};
 
-const MODIFIERS: [Class; 8] = [
+const MODIFIERS: [Class; 9] = [
     Class::Determiner,
+    Class::AtRoot,
     Class::Demonstrative,
     Class::Descriptive,
     Class::Existing,
@@ -37,6 +38,11 @@ impl Modifiers {
     fn apply(&self, object: &mut Object) {
         object.is_bare |= self.has(Class::Directly);
         object.is_part |= self.has(Class::Whole) && matches!(object.what, What::Named(thing) if !thing.run.is_empty());
+        if let What::Literal(name) = &mut object.what
+            && self.has(Class::AtRoot)
+        {
+            name.noun = Some(Noun::AtRoot);
+        }
         if self.has(Class::New) {
             object.age = Age::New;
         } else if self.has(Class::Existing) {
@@ -129,16 +135,24 @@ fn item<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
 
 fn head<'a>(cursor: &mut Cursor<'a>, modifiers: &Modifiers) -> Option<Vec<Object<'a>>> {
     cursor
-        .attempt(|cursor| by_name(cursor, modifiers))
+        .attempt(product_files)
+        .or_else(|| cursor.attempt(|cursor| by_name(cursor, modifiers)))
         .or_else(|| cursor.attempt(area::branches))
         .or_else(|| cursor.attempt(|cursor| area::files(cursor, modifiers)))
         .or_else(|| cursor.attempt(|cursor| area::made_things(cursor, modifiers)))
 }
 
+/// "ESLint config (`a.js`)", where the program only says whose files they are.
+fn product_files<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
+    cursor.sees(Class::Program).then_some(())?;
+    skip_description(cursor);
+    vocabulary::is(cursor.previous()?.text, Class::FileNoun).then(|| apposition(cursor))?
+}
+
 /// A name or a thing, with the names that follow to spell it out.
 fn by_name<'a>(cursor: &mut Cursor<'a>, modifiers: &Modifiers) -> Option<Vec<Object<'a>>> {
     let start = *cursor;
-    let what = name(cursor)?;
+    let what = name(cursor).filter(|_| !start.sees(Class::AtRoot) || !cursor.sees_mark(Kind::Literal))?;
     // "Prisma" is no program in "the generated Prisma client".
     if modifiers.has(Class::Made) && start.sees(Class::Program) && !cursor.at_phrase_end() {
         return None;

@@ -63,6 +63,7 @@ pub fn contrast(cursor: &mut Cursor, is_tagged_itself: bool) -> Reading {
     });
     let action =
         cursor.attempt_or(|cursor| actions(cursor, &[Form::Base, Form::Gerund], Chain::Negative)).or_else(|_| {
+            cursor.eat(Class::With);
             let unwanted = objects(cursor).ok_or_else(|| Miss::Object(cursor.upcoming().to_owned()))?;
             Action::on_objects(&[verb], &unwanted, earlier)
         });

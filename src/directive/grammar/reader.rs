@@ -6,7 +6,7 @@ use super::lead::{self, Lead};
 use super::lexer::{self, Kind};
 use super::miss::Miss;
 use super::permission::Permission;
-use super::vocabulary::Class;
+use super::vocabulary::{self, Class};
 use super::walk::{Manner, Walk};
 use crate::policy::Level;
 use crate::policy::custom::{Prerequisite, Target};
@@ -52,23 +52,22 @@ impl Understood {
 
 /// Whether `text` opens with "Exception:" or its like, and so belongs to the passage before.
 pub fn is_exception(text: &str) -> bool {
-    let opening = text.split_inclusive(' ').take(5).map(str::len).sum();
-    let tokens = lexer::tokens(&text[..opening]);
+    let first_word = text.split([' ', ':']).next().unwrap_or_default();
+    if !vocabulary::starting_with(first_word).iter().any(|phrase| matches!(phrase.class, Class::Except | Class::Unless))
+    {
+        return false;
+    }
+    let tokens = lexer::tokens(text);
     let mut cursor = Cursor::new(text, &tokens);
     // "Exception handling" is a subject of its own.
     let is_noun = cursor.sees_word("exception") || cursor.sees_word("exceptions");
     let opens = cursor.sees_word("unless") || cursor.eat(Class::Except) && (!is_noun || cursor.sees_mark(Kind::Colon));
-    opens && !has_own_rule(text)
-}
-
-/// Whether `text` goes on like "unless I ask, never push".
-fn has_own_rule(text: &str) -> bool {
-    let tokens = lexer::tokens(text);
+    // "Unless I ask, never push" is a rule of its own.
     let starts_rule = |mut place: Cursor| {
         place.eat_mark(Kind::Comma)
             && place.sees_any(&[Class::Never, Class::No, Class::Avoid, Class::Always, Class::Use, Class::Subject])
     };
-    Cursor::new(text, &tokens).onwards().any(starts_rule)
+    opens && !cursor.onwards().any(starts_rule)
 }
 
 impl Reader {

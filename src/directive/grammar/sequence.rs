@@ -7,7 +7,7 @@ use super::lexer::Kind;
 use super::meaning;
 use super::miss::Miss;
 use super::prohibition::{Reading, actions_or_objects};
-use super::tail::{before_verb, condition, finish, requirement};
+use super::tail::{before_verb, condition, finish, purpose, requirement};
 use super::verb::{ANY_FORM, Verb, sees_verb};
 use super::vocabulary::{Class, Form, builtin};
 use crate::policy::Level;
@@ -60,9 +60,7 @@ pub fn first_then(cursor: &mut Cursor) -> Reading {
     cursor.attempt(|cursor| cursor.eat_mark(Kind::Open).then(|| cursor.skip_aside()));
     cursor.eat_mark(Kind::Comma);
     match first {
-        Ok(first) if cursor.eat(joint) => {
-            Some(moment(cursor).and_then(|ban| finish(cursor, ban)).and_then(|ban| combine(ban, first)))
-        }
+        Ok(first) if cursor.eat(joint) => Some(trailing_moment(cursor).and_then(|ban| combine(ban, first))),
         _ if start.holds(&[Class::Before]) && !start.sees(Class::Before) => {
             Some(Err(Miss::Prerequisite(start.upcoming().split(" before").next().unwrap_or_default().to_owned())))
         }
@@ -89,6 +87,17 @@ pub fn preceded(cursor: &mut Cursor) -> Reading {
     let ban = cursor.attempt_until(end, scoped_moment)?;
     cursor.eat(Class::Preceded);
     Some(trailing_first(cursor).and_then(|first| combine(ban, first)))
+}
+
+/// A moment that ends its clause, which may give a reason or go on with "and `b` before pushing".
+fn trailing_moment(cursor: &mut Cursor) -> Result<Ban, Miss> {
+    let ends_moment =
+        |place: &Cursor| place.sees(Class::And) && place.holds(&[Class::Before]) || purpose(&mut { *place }).is_some();
+    let end = cursor.onwards().take_while(|place| !place.at_mark()).find(ends_moment);
+    match end.and_then(|end| cursor.attempt_until(end, scoped_moment)) {
+        Some(ban) => Ok(ban),
+        None => moment(cursor).and_then(|ban| finish(cursor, ban)),
+    }
 }
 
 fn scoped_moment(cursor: &mut Cursor) -> Option<Ban> {

@@ -80,6 +80,7 @@ fn qualifier(cursor: &mut Cursor, ban: &mut Ban) -> Result<bool, Miss> {
         }
         // "Without it, the build fails" starts a sentence of its own.
         Some(_) if is_apart && !start.upcoming().to_lowercase().starts_with(['u', 'e']) => return Ok(false),
+        Some(_) if start.sees_word("without") && ahead.attempt(|cursor| spare_flags(cursor, ban)).is_some() => {}
         Some(_) => condition(&mut ahead, ban, start)?,
         None => return Ok(false),
     }
@@ -88,6 +89,13 @@ fn qualifier(cursor: &mut Cursor, ban: &mut Ban) -> Result<bool, Miss> {
     }
     *cursor = ahead;
     Ok(true)
+}
+
+/// "without `--dry-run`", which is to say except with it.
+fn spare_flags(cursor: &mut Cursor, ban: &mut Ban) -> Option<()> {
+    let flags = objects(cursor)
+        .filter(|flags| ban.is_about_commands() && flags.iter().all(|flag| flag.is_name(Literal::is_flag)))?;
+    flags.iter().try_for_each(|flag| ban.except(flag))
 }
 
 fn sentence_from(start: Cursor<'_>) -> &str {
@@ -234,6 +242,11 @@ fn scope(cursor: &mut Cursor, ban: &mut Ban) -> Result<bool, Miss> {
         ban.limit_to_branches(&names)
     } else if let Some(commands) = ahead.attempt(with_commands) {
         ban.combine_with(&commands)
+    } else if let Some(operands) = ahead.attempt(|cursor| on_paths(cursor).filter(|_| ban.is_about_commands())) {
+        ban.combine_with(&operands)
+    } else if is_exact(ban) && ahead.attempt(purpose).is_some() {
+        // "`git reset --hard` to discard work" only says what the command is for.
+        Some(())
     } else if ahead.eat(Class::Outside) {
         places(&mut ahead).and_then(|places| ban.spare_places(&places.any))
     } else if ahead.eat_any(&[Class::Inside, Class::From]).is_some() {
@@ -250,6 +263,28 @@ fn scope(cursor: &mut Cursor, ban: &mut Ban) -> Result<bool, Miss> {
     applied.ok_or_else(|| Miss::Condition(start.upcoming().to_owned()))?;
     *cursor = ahead;
     Ok(true)
+}
+
+/// Whether each banned command has an option or a `.`, and so is good for one thing only.
+fn is_exact(ban: &Ban) -> bool {
+    let is_exact = |command: &CommandPattern| command.as_str().contains(" -") || command.as_str().ends_with(" .");
+    ban.targets.iter().all(|target| matches!(target, Target::Commands(commands) if commands.any.iter().all(is_exact)))
+}
+
+/// Takes "to discard work", "to catch errors early".
+pub fn purpose(cursor: &mut Cursor) -> Option<()> {
+    cursor.sees_word("to").then(|| cursor.advance())?;
+    cursor.eat_phrase(&[Class::Aim], &[Form::Base])?;
+    (!cursor.holds(&[Class::Condition])).then(|| _ = cursor.skip_to_mark())
+}
+
+/// "on `a.db`", as the operands that name those files.
+fn on_paths(cursor: &mut Cursor) -> Option<Vec<CommandPattern>> {
+    (cursor.sees_word("on") || cursor.sees_word("against")).then(|| cursor.advance())?;
+    let paths = objects(cursor)?.iter().map(|object| object.literal()?.paths()).collect::<Option<Vec<_>>>()?.concat();
+    let operands =
+        paths.iter().flat_map(|path| [format!("* {path}"), format!("* {}/*", path.as_str().trim_end_matches('/'))]);
+    operands.map(|operand| CommandPattern::try_from(operand).ok()).collect()
 }
 
 fn on_branches(cursor: &mut Cursor) -> Option<Vec<Name>> {

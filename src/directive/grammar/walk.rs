@@ -274,7 +274,10 @@ impl<'a> Walk<'a> {
 
     /// The topic is the subject of the words at `start`, or else the only path in them.
     fn note_topic(&mut self, start: Cursor<'a>) {
-        let first_object = |mut cursor: Cursor<'a>| objects(&mut cursor).map(|found| found[0]);
+        let first_object = |mut cursor: Cursor<'a>| {
+            cursor.set_topic(None);
+            objects(&mut cursor).map(|found| found[0])
+        };
         let is_last = self.cursor.onwards().all(|place| place.at_mark());
         if is_last || start.sees(Class::Pronoun) || start.sees(Class::Demonstrative) {
             return;
