@@ -166,6 +166,8 @@ pub enum Failure {
     Rare,
     /// It may also be refused before it changes anything.
     Refusal,
+    /// As `Refusal`, but only where the line tests for it.
+    RareRefusal,
 }
 
 impl Exit {

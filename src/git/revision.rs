@@ -155,10 +155,16 @@ impl View {
         let Some(disk) = &self.place.disk else { return Ok(Vec::new()) };
         let mut args =
             ["--git-dir=.", "for-each-ref", "--format=%(refname)", "refs/heads/"].map(str::to_owned).to_vec();
-        args.push(format!("--merged={}", branch.full()));
+        // What the line has merged somewhere may be part of `branch` by now.
+        for tip in self.state().into_iter().flat_map(|state| &state.kept).chain([branch]).map(Branch::full) {
+            args.extend(disk.find_ref(&tip)?.map(|_| format!("--merged={tip}")));
+        }
+        if !args.iter().any(|arg| arg.starts_with("--merged")) {
+            return Ok(Vec::new());
+        }
         args.extend(base.map(|base| format!("--no-merged={}", base.as_str())));
         let listing = match query(disk.git_dir(), disk.env(), &args) {
-            // One of the two is still to be made or fetched, so no branch on disk lies between them.
+            // The base is still to be made or fetched, so what lies above it cannot be told.
             Err(GitError::Failed { .. }) => Vec::new(),
             listing => listing?,
         };

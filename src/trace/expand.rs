@@ -175,10 +175,8 @@ impl Tracer {
     fn substitute(&mut self, body: &Node, state: &mut State, context: &Context) -> Traced {
         let inner = State { printed: None, ..state.clone() };
         let flow = self.subshell(body, &inner, &Context { is_read: true, is_tested: true, ..context.clone() })?;
-        let mut ends = flow.succeeded.iter().chain(&flow.failed);
-        if let Some(mut joined) = ends.next().cloned() {
-            ends.for_each(|end| joined.absorb(end));
-            state.world = joined.world;
+        if let Some(world) = flow.joined_world() {
+            state.world = world;
         }
         Ok(flow)
     }

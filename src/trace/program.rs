@@ -40,15 +40,7 @@ impl Tracer {
                     Some(body) => tracer.call(&words, &body, state, context),
                     None => tracer.run_program(&words, state, context),
                 },
-                // An assignment ends as its last substitution does.
-                (None, Some(Flow { succeeded, failed, .. })) => {
-                    let with = |ended: &State| State { proof: ended.proof.clone(), ..state.clone() };
-                    Ok(Flow {
-                        succeeded: succeeded.iter().map(with).collect(),
-                        failed: failed.iter().map(with).collect(),
-                        jumps: Vec::new(),
-                    })
-                }
+                (None, Some(substituted)) => Ok(ending_as(substituted, &state)),
                 (None, None) => Ok(Flow::of(state, Exit::Succeeds)),
             }
         })?;
@@ -249,4 +241,14 @@ impl Tracer {
         }
         Ok(flow)
     }
+}
+
+/// How an assignment ends: as its last substitution does, in each of the ways that that may.
+fn ending_as(mut substituted: Flow, assigned: &State) -> Flow {
+    let is_latest = substituted.joined_world().is_some_and(|world| world == assigned.world);
+    for end in substituted.states_mut() {
+        let world = if is_latest { &end.world } else { &assigned.world }.clone();
+        *end = State { world, proof: end.proof.clone(), is_doubtful: end.is_doubtful, ..assigned.clone() };
+    }
+    substituted
 }

@@ -332,6 +332,14 @@ impl Flow {
         Ok(self)
     }
 
+    /// One world that stands for all that the command may end in.
+    pub fn joined_world(&self) -> Option<Rc<World>> {
+        let mut ends = self.succeeded.iter().chain(self.failed.iter().filter(|state| !state.is_doubtful));
+        let mut joined = ends.next()?.clone();
+        ends.for_each(|end| joined.absorb(end));
+        Some(joined.world)
+    }
+
     pub fn states_mut(&mut self) -> impl Iterator<Item = &mut State> {
         self.succeeded.iter_mut().chain(&mut self.failed).chain(self.jumps.iter_mut().map(|(_, state)| state))
     }

@@ -96,6 +96,9 @@ impl Tracer {
             Failure::Ordinary => {}
             Failure::Rare => flow.failed.iter_mut().for_each(|state| state.is_doubtful = true),
             Failure::Refusal => flow.failed.push(state.clone()),
+            Failure::RareRefusal => {
+                flow.failed.extend(context.is_tested.then(|| State { is_doubtful: true, ..state.clone() }));
+            }
         }
         flow.prove(&steps, &context.source);
         Ok(flow)

@@ -218,6 +218,9 @@ impl Simulation<'_> {
         if self.view.is_revision(name)? || self.view.remote_branch(name)?.is_some() {
             return Ok(may_detach.then_some(Head::Detached));
         }
+        if self.view.remotes_with(&branch)?.is_empty() {
+            self.failure = Failure::RareRefusal;
+        }
         if target.known().is_none() {
             return Ok(Some(Head::On(branch)));
         }

@@ -3,7 +3,7 @@
 use super::{Done, Simulation};
 use crate::git::changes::{Selection, TreeEdit};
 use crate::git::options::Arguments;
-use crate::git::{Branch, Discard, Effect, Exit, GitError, Hazard, Head};
+use crate::git::{Branch, Discard, Effect, Exit, Failure, GitError, Hazard, Head};
 use crate::paths;
 use crate::shell::wrapper::{Inner, Wrapped};
 use crate::shell::{Gap, Word};
@@ -69,6 +69,8 @@ impl Simulation<'_> {
             let branch = Branch::named(name.as_str());
             let is_branch = name.known().is_none() || self.view.has_branch(&branch)?;
             self.view.check_out(if is_branch { Head::On(branch) } else { Head::Detached })?;
+            // With uncommitted changes it stops before it switches.
+            self.failure = Failure::Refusal;
         }
         let root = paths::word(&self.view.place.root);
         for command in args.values("exec") {

@@ -134,7 +134,7 @@ const WILD: &[&str] = &[
     "git mv -f src/app.py README.md",
     "git add -A && git rm -qf --ignore-unmatch notes.txt",
     "git add -A && git checkout -qf",
-    "git restore -s {b} README.md",
+    "git restore -SW -s {b} README.md",
     "git checkout-index -af",
     "git read-tree --reset -u {b}",
     "git stash -qu",
