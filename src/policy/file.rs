@@ -98,7 +98,10 @@ impl PolicyFile {
         parsed.map_err(|error| PolicyError {
             path: path.to_owned(),
             line: text::line_at(text, error.span().map_or(0, |span| span.start)),
-            message: with_suggestion(error.message()),
+            message: match (error.message(), error.span().and_then(|span| text.get(span))) {
+                ("duplicate key", Some(key)) => format!("`{key}` is there twice; keep one, with what both hold"),
+                (message, _) => with_suggestion(message),
+            },
         })
     }
 }
@@ -212,6 +215,12 @@ mod tests {
         assert_eq!(file.project.branching_model, Some(Model::Gitflow));
         assert_eq!(file.project.protected, Some(vec!["Main".to_owned()]));
         assert_eq!(*file.rules[&RuleId::RawGit].get_ref(), Level::Deny);
+    }
+
+    #[test]
+    fn a_second_table_of_one_name_is_named() {
+        let error = parse("[rules]\nraw-git = 'deny'\n\n[rules]\nforce-push = 'ask'").unwrap_err();
+        assert_eq!(error, ".gitflow-hooks.toml:4: `rules` is there twice; keep one, with what both hold");
     }
 
     #[test]
