@@ -3,10 +3,13 @@
 #![expect(clippy::print_stdout, reason = "a build script talks to cargo on stdout")]
 
 mod link;
+mod manifest;
+mod models;
 mod vocabulary;
 
 fn main() {
     println!("cargo::rerun-if-changed=build");
     link::configure();
+    models::generate();
     vocabulary::generate();
 }

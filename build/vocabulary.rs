@@ -4,43 +4,18 @@
 //! program, whether or not it reads a directive.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
-use std::{env, fs};
 
 use toml::{Table, Value};
 
+use crate::manifest::{camel_case, list, load, strings, table, write};
+
 include!("../src/directive/grammar/bucket.rs");
 
-const FOLDER: &str = "manifests/vocabulary";
 const THING_FIELDS: [&str; 9] = ["run", "tool", "files", "write", "branches", "code", "text", "regex", "except"];
 
 pub fn generate() {
-    println!("cargo::rerun-if-changed={FOLDER}");
-    let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    let write = |name: &str, code: String| fs::write(Path::new(&out).join(name), code).expect("OUT_DIR is writable");
-    write("vocabulary.rs", vocabulary(&load("words.toml"), &load("things.toml")));
-    write("programs.rs", programs(&load("programs.toml")));
-}
-
-fn load(name: &str) -> Table {
-    let text = fs::read_to_string(Path::new(FOLDER).join(name)).unwrap_or_else(|error| panic!("{name}: {error}"));
-    text.parse().unwrap_or_else(|error| panic!("{name}: {error}"))
-}
-
-fn strings(value: Option<&Value>) -> Vec<&str> {
-    list(value).iter().map(|item| item.as_str().expect("a string")).collect()
-}
-
-fn list(value: Option<&Value>) -> &[Value] {
-    value.map_or(&[], |value| value.as_array().expect("a list"))
-}
-
-fn table(value: &Value) -> &Table {
-    value.as_table().expect("a table")
-}
-
-fn camel_case(name: &str) -> String {
-    name.split('-').map(|word| word[..1].to_uppercase() + &word[1..]).collect()
+    write("vocabulary.rs", &vocabulary(&load("vocabulary/words.toml"), &load("vocabulary/things.toml")));
+    write("programs.rs", &programs(&load("vocabulary/programs.toml")));
 }
 
 /// The one string that all phrases and patterns are cut from.

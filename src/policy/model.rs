@@ -1,7 +1,5 @@
 //! Branching models.
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -39,16 +37,15 @@ pub enum Model {
 }
 
 /// A model's row in `manifests/models.toml`.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct Row {
-    prefixes: Option<Vec<BranchKind>>,
+    prefixes: Option<&'static [BranchKind]>,
     issue_number: bool,
 }
 
+include!(concat!(env!("OUT_DIR"), "/models.rs"));
+
 /// What a branch is for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, strum::Display)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 enum BranchKind {
     Feature,
@@ -78,16 +75,14 @@ pub struct Naming {
 impl Naming {
     /// The names that `model` allows, with the prefixes that `git flow init` chose.
     pub fn new(model: Model, issue_number: Option<bool>, config: &Config) -> Self {
-        let mut rows: BTreeMap<Model, Row> =
-            toml::from_str(include_str!("../../manifests/models.toml")).expect("the embedded models are valid");
-        let row = rows.remove(&model).expect("every model has a row");
+        let row = row(model);
         let prefix = |kind: BranchKind| {
             let renamed = if model == Model::Gitflow { config.gitflow_prefix(&kind.to_string()) } else { None };
             renamed.map_or_else(|| format!("{kind}/"), str::to_owned)
         };
         Self {
             model,
-            prefixes: row.prefixes.map(|kinds| kinds.into_iter().map(prefix).collect()),
+            prefixes: row.prefixes.map(|kinds| kinds.iter().copied().map(prefix).collect()),
             work_prefixes: BranchKind::WORK.map(prefix).into(),
             needs_issue_number: issue_number.unwrap_or(row.issue_number),
         }

@@ -36,6 +36,8 @@ pub struct Scene<'a> {
 
 #[derive(Default)]
 struct Facts {
+    /// The first of the steps in a row that run in this one's folder.
+    entered_at: usize,
     invocation: OnceCell<Invocation>,
     folder: OnceCell<PathBuf>,
     names: OnceCell<Vec<PathBuf>>,
@@ -45,12 +47,12 @@ struct Facts {
 
 impl<'a> Scene<'a> {
     pub fn new(call: &'a Call<'a>) -> Self {
-        Self {
-            call,
-            cwd: OnceCell::new(),
-            project: OnceCell::new(),
-            facts: call.trace.steps.iter().map(|_| Facts::default()).collect(),
+        let mut facts = Vec::with_capacity(call.trace.steps.len());
+        for stay in call.trace.steps.chunk_by(|one, next| one.folder.as_os_str() == next.folder.as_os_str()) {
+            let entered_at = facts.len();
+            facts.extend(stay.iter().map(|_| Facts { entered_at, ..Facts::default() }));
         }
+        Self { call, cwd: OnceCell::new(), project: OnceCell::new(), facts }
     }
 
     pub fn steps(&self) -> &'a [Step] {
@@ -81,19 +83,19 @@ impl<'a> Scene<'a> {
         if folder == self.call.cwd {
             self.cwd()
         } else {
-            self.facts[index].folder.get_or_init(|| paths::resolved(folder))
+            self.facts[self.facts[index].entered_at].folder.get_or_init(|| paths::resolved(folder))
         }
     }
 
     /// The folders whose instructions bear on the call: those that it runs in, and those of the files that it touches.
     pub fn folders(&self) -> impl Iterator<Item = &Path> {
-        let of_step = |index| {
+        let of_step = |index: usize| {
             let is_recursive = self.file(index).is_some_and(|file| file.recursive);
             let holders = self
                 .names(index)
                 .iter()
                 .filter_map(move |path| if is_recursive { Some(path.as_path()) } else { path.parent() });
-            holders.chain([self.folder(index)])
+            holders.chain((self.facts[index].entered_at == index).then(|| self.folder(index)))
         };
         (0..self.steps().len()).flat_map(of_step)
     }
