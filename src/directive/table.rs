@@ -15,12 +15,12 @@ pub fn sentence(headers: &[String], cells: &[String]) -> String {
             _ if matches!(cell, "" | "-" | "—") => continue,
             Column::Verb(verb) if is_no => format!("never {verb}"),
             Column::Allowed if is_no => "forbidden".to_owned(),
-            Column::Other if answer == "never" => "forbidden".to_owned(),
-            Column::Verb(_) | Column::Other if is_no => continue,
+            Column::Verdict if answer == "never" => "forbidden".to_owned(),
+            Column::Verb(_) | Column::Verdict | Column::Other if is_no => continue,
             Column::Reason => format!("forbidden — {cell}"),
             Column::Replacement => format!("use {cell} instead"),
             Column::Banned | Column::Allowed => format!("{header}: {cell}"),
-            Column::Verb(_) | Column::Other => cell.to_owned(),
+            Column::Verb(_) | Column::Verdict | Column::Other => cell.to_owned(),
         });
     }
     parts.join(" — ")

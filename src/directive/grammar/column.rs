@@ -17,6 +17,8 @@ pub enum Column<'a> {
     Reason,
     /// Its cells are what to use in place of the row.
     Replacement,
+    /// Its cells may be verdicts on the row: "Rule", "Status".
+    Verdict,
     Other,
 }
 
@@ -28,6 +30,9 @@ pub fn column(header: &str) -> Column<'_> {
     }
     if cursor.sees_word("why") && cursor.holds(&[Class::Forbidden, Class::InsteadOf]) {
         return Column::Reason;
+    }
+    if cursor.sees(Class::VerdictLabel) {
+        return Column::Verdict;
     }
     if cursor.sees(Class::Replacement) {
         return Column::Replacement;

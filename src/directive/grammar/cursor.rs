@@ -27,6 +27,9 @@ const PHRASE_ENDS: [Class; 20] = [
     Class::OutOf,
 ];
 
+/// How deep noun phrases may nest. Each level can be read in a few ways, so the cost grows fast with depth.
+const MOST_DEPTH: u8 = 4;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Cursor<'a> {
     text: &'a str,
@@ -34,11 +37,13 @@ pub struct Cursor<'a> {
     at: usize,
     /// Where the objects start that "it" and "them" stand for.
     topic: Option<usize>,
+    /// How many noun phrases this place is inside.
+    depth: u8,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str, tokens: &'a [Token<'a>]) -> Self {
-        Self { text, tokens, at: 0, topic: None }
+        Self { text, tokens, at: 0, topic: None, depth: 0 }
     }
 
     pub fn peek(&self) -> Option<&'a Token<'a>> {
@@ -81,6 +86,12 @@ impl<'a> Cursor<'a> {
     pub fn attempt<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mut ahead = *self;
         parse(&mut ahead).inspect(|_| *self = ahead)
+    }
+
+    /// Like [`Self::attempt`], for a noun phrase, which may hold others.
+    pub fn attempt_nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut ahead = Self { depth: self.depth + 1, ..*self };
+        (ahead.depth <= MOST_DEPTH).then(|| parse(&mut ahead))?.inspect(|_| self.at = ahead.at)
     }
 
     /// Runs `parse`, and stays here if it fails.

@@ -62,7 +62,10 @@ impl Lead {
             });
         }
         cursor.skip_all(&[Class::Setting]);
-        let is_conditional = !is_heading && cursor.sees_any(&[Class::Condition, Class::Limiter, Class::Example]);
+        // "For Claude" and "Before you start" head rules that always hold.
+        let limits: &[Class] =
+            if is_heading { &[Class::Occasion] } else { &[Class::Condition, Class::Limiter, Class::Example] };
+        let is_conditional = cursor.sees_any(limits);
         let tells =
             |place: Cursor| place.sees_mark(Kind::Literal) || place.sees_any(&TELLING) || place.sees_any(&LABELS);
         if !is_conditional && most == Level::Deny && !cursor.onwards().any(tells) {
@@ -94,6 +97,9 @@ impl Lead {
             ban.targets.retain(|target| !self.own_targets.contains(target));
             !ban.targets.is_empty()
         });
+        if joined.bans.is_empty() && joined.misses.is_empty() {
+            joined.misses.push(Miss::NotARule);
+        }
         cursor.eat(Class::Subject);
         let stands_alone = cursor.sees_any(&OWN_OPENINGS);
         joined.continues_lead = !stands_alone;

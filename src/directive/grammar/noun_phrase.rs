@@ -61,7 +61,7 @@ pub fn joint(cursor: &mut Cursor) -> Option<bool> {
 
 /// A list of objects, of which at least one is known.
 pub fn objects<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
-    cursor.attempt(|cursor| {
+    cursor.attempt_nested(|cursor| {
         let mut list = item(cursor)?;
         while let Some((is_alternative, mut more)) = cursor.attempt(next_item) {
             more[0].is_alternative = is_alternative;
@@ -89,7 +89,7 @@ fn next_item<'a>(cursor: &mut Cursor<'a>) -> Option<(bool, Vec<Object<'a>>)> {
     let is_alternative = joint(cursor).filter(|_| !cursor.sees_any(&CLAUSE_OPENINGS))?;
     let start = *cursor;
     let items = item(cursor)?;
-    let is_known = items[0].is_known();
+    let (is_known, follows_comma) = (items[0].is_known(), start.previous()?.kind == Kind::Comma);
     // In "`a` or anything else that loses work", the limit is on the last item alone.
     if !is_known && start.sees(Class::Others) && cursor.sees(Class::That) {
         while !cursor.at_mark() && !cursor.sees(Class::Unless) {
@@ -100,11 +100,10 @@ fn next_item<'a>(cursor: &mut Cursor<'a>) -> Option<(bool, Vec<Object<'a>>)> {
     let is_whole_name = is_known && (cursor.at_phrase_end() || items[0].text.contains(' '));
     let is_verb = sees_verb(start, &[Form::Base, Form::Gerund]) && !is_whole_name;
     // "Never edit it, regenerate with `make`."
-    let is_unknown_verb = !is_known
-        && start.previous()?.kind == Kind::Comma
-        && !cursor.at_mark()
-        && !cursor.sees_any(&[Class::And, Class::Or]);
-    let is_subject = !is_known && cursor.sees_any(&[Class::Be, Class::Must]);
+    let is_unknown_verb = !is_known && follows_comma && !cursor.at_mark() && !cursor.sees_any(&[Class::And, Class::Or]);
+    // "Never use `a`, `b` is faster."
+    let is_subject =
+        cursor.sees_any(&[Class::Be, Class::Must]) && (!is_known || follows_comma && cursor.sees_word("is"));
     // "Never npm, pnpm instead."
     let is_advice = cursor.sees_any(&[Class::Instead, Class::Only]) || cursor.sees_word("rather");
     let starts_clause = is_verb || is_unknown_verb || !is_alternative && (is_subject || is_advice);
@@ -142,7 +141,7 @@ fn head<'a>(cursor: &mut Cursor<'a>, modifiers: &Modifiers) -> Option<Vec<Object
         .or_else(|| cursor.attempt(|cursor| area::made_things(cursor, modifiers)))
 }
 
-/// "ESLint config (`a.js`)", where the program only says whose files they are.
+/// "Prettier config (`a.js`)", where the program only says whose files they are.
 fn product_files<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
     cursor.sees(Class::Program).then_some(())?;
     skip_description(cursor);
@@ -210,7 +209,8 @@ pub fn apposition<'a>(cursor: &mut Cursor<'a>) -> Option<Vec<Object<'a>>> {
         cursor.eat_mark(Kind::Comma);
         let names = literals(cursor)?;
         cursor.eat_mark(Kind::Comma);
-        cursor.eat(Class::Filler);
+        // In "no raw SQL (`a` only)", `a` is what to use.
+        cursor.attempt(|cursor| (!cursor.sees(Class::Only)).then(|| cursor.eat(Class::Filler)));
         return cursor.eat_mark(Kind::Close).then_some(names);
     }
     let has_colon = cursor.eat_mark(Kind::Colon);

@@ -4,11 +4,11 @@ use super::action::verbs;
 use super::ban::Ban;
 use super::cursor::Cursor;
 use super::lexer::Kind;
-use super::noun_phrase::objects;
+use super::noun_phrase::{objects, skip_description};
 use super::object::Object;
 use super::tail::places;
 use super::verb::Verb;
-use super::vocabulary::{Class, Form};
+use super::vocabulary::{self, Class, Form};
 use crate::policy::custom::PathSet;
 
 /// Something that a clause recommends or allows.
@@ -31,7 +31,11 @@ impl Permission<'_> {
 /// The files of "it is fine in `scripts/`" and "tests may use it", said of the ban before.
 pub fn allowed_places(mut cursor: Cursor) -> Option<PathSet> {
     let by_subject = |cursor: &mut Cursor| {
-        let places = places(cursor)?;
+        let described = |cursor: &mut Cursor| {
+            skip_description(cursor);
+            cursor.need(Class::Inside).and_then(|()| places(cursor))
+        };
+        let places = places(cursor).or_else(|| described(cursor))?;
         cursor.eat(Class::Be);
         cursor.eat_any(&[Class::Exempt, Class::MayUse]).map(|_| places)
     };
@@ -41,7 +45,14 @@ pub fn allowed_places(mut cursor: Cursor) -> Option<PathSet> {
     if let Some(places) = cursor.attempt(by_subject) {
         return Some(places);
     }
-    cursor.skip_all(&[Class::Pronoun, Class::Demonstrative, Class::Be, Class::Usage, Class::Subject]);
+    cursor.skip_all(&[
+        Class::Concession,
+        Class::Pronoun,
+        Class::Demonstrative,
+        Class::Be,
+        Class::Usage,
+        Class::Subject,
+    ]);
     let is_allowed = cursor.eat_any(&[Class::Allowed, Class::MayUse]).is_some();
     cursor.eat(Class::Only);
     cursor.need(Class::Inside)?;
@@ -52,7 +63,9 @@ pub fn allowed_places(mut cursor: Cursor) -> Option<PathSet> {
 
 /// "Use `a` instead", "You may edit `b`", "`c` is fine".
 pub fn permission<'a>(cursor: &mut Cursor<'a>) -> Option<Permission<'a>> {
-    let mut is_explicit = false;
+    // "But `a` is yours."
+    let last_word = cursor.behind().find(|token| token.kind != Kind::Comma);
+    let mut is_explicit = last_word.is_some_and(|word| vocabulary::is(word.text, Class::Concession));
     let mut is_led = false;
     while let Some(class) = cursor.eat_any(&[
         Class::Subject,

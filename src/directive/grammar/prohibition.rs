@@ -4,7 +4,7 @@ use super::action::{Action, Chain, actions, verbs};
 use super::ban::Ban;
 use super::cursor::Cursor;
 use super::lexer::Kind;
-use super::literal::Noun;
+use super::literal::{Literal, Noun};
 use super::miss::Miss;
 use super::name::is_noun;
 use super::noun_phrase::{joint, objects};
@@ -17,6 +17,8 @@ use crate::policy::custom::{FileUse, PathSet, Target};
 
 /// How far a list of verbs that share an object may run.
 const MOST_VERB_WORDS: usize = 6;
+
+const STEM_LENGTH: usize = 4;
 
 /// `None` if the words have another form, and an error if they have this one but cannot be checked.
 pub type Reading = Option<Result<Ban, Miss>>;
@@ -35,12 +37,31 @@ pub fn actions_or_objects<'a>(cursor: &mut Cursor<'a>, forms: &[Form], implied: 
     let start = *cursor;
     let is_name = |objects: &[Object]| start.upcoming().starts_with(objects[0].text);
     match objects(cursor) {
+        Some(objects) if !is_name(&objects) && !objects.iter().all(|object| is_instance(start, object)) => action,
         Some(objects) if !has_verb || cursor.at_phrase_end() && is_name(&objects) => {
             Action::on_objects(&[implied], &objects, None)
         }
         None if !has_verb && forms != [Form::Base] => Err(Miss::Object(cursor.upcoming().to_owned())),
         Some(_) | None => action,
     }
+}
+
+/// Whether `object` is one of what the words at `start` ban. In "no warnings (`cargo clippy`)" it is the cure.
+fn is_instance(start: Cursor, object: &Object) -> bool {
+    let words: Vec<Cursor> = start.onwards().take_while(|place| place.sees_mark(Kind::Word)).collect();
+    let is_code = |name: &Literal| !name.looks_like_command() && !name.is_plain_name() && name.paths().is_none();
+    let ends_in_gloss = words.last().is_some_and(|last| last.onwards().nth(1).is_some_and(|next| next.at_mark()));
+    let Some(name) = object.literal().filter(|name| name.is_quoted && ends_in_gloss && !is_code(name)) else {
+        return true;
+    };
+    let names_kind = |word: &Cursor| {
+        let fits = !word.sees(Class::FileNoun) || name.paths().is_some();
+        word.sees(Class::Kind) || fits && word.peek().is_some_and(|token| is_noun(token.text))
+    };
+    // "No deploys (`make deploy`)".
+    let stem = words[0].peek().and_then(|word| word.text.get(..STEM_LENGTH));
+    let is_echoed = stem.is_some_and(|stem| name.text.contains(&stem.to_lowercase()));
+    !words.iter().any(|word| word.sees(Class::Neglect)) && (is_echoed || words.last().is_some_and(names_kind))
 }
 
 fn ban(cursor: &mut Cursor, action: Result<Action, Miss>) -> Result<Ban, Miss> {

@@ -36,6 +36,13 @@ pub fn statement(cursor: &mut Cursor) -> Reading {
     } else {
         predicate(cursor, has_subject)?
     };
+    // "`/admin` is protected" is about a page.
+    let is_route = |object: &Object| {
+        object.is_name(|name| name.text.starts_with('/') && !name.text.ends_with('/') && !name.text.contains('.'))
+    };
+    if subject.iter().any(is_route) && cursor.previous()?.text.eq_ignore_ascii_case("protected") {
+        return None;
+    }
     // "Files are read-only" does not say which.
     let is_any_file =
         |object: &Object| matches!(object.what, What::Anything) && object.age == Age::Any && !object.text.contains(' ');

@@ -310,7 +310,7 @@ fn label_level(mut cursor: Cursor) -> Option<Level> {
 fn is_list_of_names(mut cursor: Cursor) -> bool {
     !sees_verb(cursor, &[Form::Base])
         && objects(&mut cursor).is_some()
-        && !cursor.sees_any(&[Class::Limiter, Class::Condition])
+        && !cursor.sees_any(&[Class::Limiter, Class::Condition, Class::Be])
 }
 
 /// The files of "`src/`: no `console.log`", where what follows is about their text.

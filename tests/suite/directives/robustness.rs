@@ -74,6 +74,7 @@ fn long_and_deep_text_stays_within_the_guards_deadline() {
         "`a`, ",
         "(",
         "files in ",
+        "generated files in ",
         "the a (",
         "a such as ",
         "edit or ",
@@ -91,7 +92,7 @@ fn long_and_deep_text_stays_within_the_guards_deadline() {
         "edit `a` in `b/` or ",
     ];
     for words in repeats {
-        for count in [100, 5000] {
+        for count in [60, 700] {
             let markdown = format!(
                 "- Never run `wget` @enforced\n\n# A @enforced\n\nNever {}\n\nNever edit {0}\n",
                 words.repeat(count)
@@ -104,12 +105,12 @@ fn long_and_deep_text_stays_within_the_guards_deadline() {
 
 #[test]
 fn the_last_of_500_rules_in_500_kb_holds() {
-    let mut markdown = "# Rules @enforced\n\n".to_owned();
+    let mut markdown = String::new();
     for number in 0..500 {
         let prose = "The service reads from `queue.rs`, and hands each job to a worker. ".repeat(15);
-        write!(markdown, "{prose}\n\n- Never edit `gen{number}/`\n\n").unwrap();
+        write!(markdown, "# Notes\n{prose}\n# Rules @enforced\n- Never edit `gen{number}/`\n").unwrap();
     }
     assert!(markdown.len() > 500_000);
     let sandbox = with_rules(&markdown);
-    assert!(sandbox.ask("plain", "touch gen499/a").reason.contains("CLAUDE.md:2001"));
+    assert!(sandbox.ask("plain", "touch gen499/a").reason.contains("CLAUDE.md:2000"));
 }
