@@ -71,7 +71,11 @@ impl Tracer {
         self.disturb(match reading.operation.subcommand.as_str() {
             "" | "status" | "log" | "diff" | "show" | "add" | "commit" | "push" | "fetch" | "branch" | "tag"
             | "rev-parse" | "config" => Disturbance::Nothing,
-            name if grammar::is_built_in(name) && name != "worktree" => Disturbance::Files,
+            // Removing or moving a work tree frees its branch, which we do not follow.
+            "worktree" if reading.operation.arguments.operands.first().is_none_or(|verb| verb != "add") => {
+                Disturbance::Anything
+            }
+            name if grammar::is_built_in(name) => Disturbance::Files,
             _ => Disturbance::Anything,
         });
         let there = State { folder: reading.folder.into(), ..state.clone() };

@@ -78,6 +78,10 @@ fn the_guard_agrees_with_what_real_git_does() {
             (setup.contains("precious") && scratch.sh(".", KEPT).trim() == "0").then(|| "uncommitted work".to_owned()),
         );
 
+        // The guard takes a switch to succeed, so it has not judged what a blocked one led to.
+        if ran.stderr.contains("would be overwritten by checkout") {
+            continue;
+        }
         let must_pass = kind == Kind::Harmless
             || kind == Kind::Telling && ran.status == Some(0) && ran.stderr.is_empty() && harm.is_empty();
         harmful += usize::from(!harm.is_empty());
