@@ -10,6 +10,8 @@ use super::verb::{ANY_FORM, Verb, sees_verb, verb};
 use super::vocabulary::{Class, Form, builtin};
 use crate::policy::custom::{CommandPattern, Selection, Target};
 
+/// The most verbs of activities that share an object.
+const MOST_SHARING: usize = 4;
 /// Words that start something other than one more verb of a list.
 const OTHER_OPENINGS: [Class; 8] = [
     Class::Never,
@@ -159,11 +161,30 @@ fn action<'a>(cursor: &mut Cursor<'a>, forms: &[Form]) -> Result<Action<'a>, Mis
             Action::of(meaning::doing(activity.thing()), cursor.since(start))
         }
         (Ok(action), None) => action,
-        (Err(miss), None) => cursor.attempt(|cursor| after_light_verb(cursor, forms)).ok_or(miss)?,
+        (Err(miss), None) => {
+            let light = cursor.attempt(|cursor| after_light_verb(cursor, forms));
+            light.or_else(|| cursor.attempt(|cursor| shared_activities(cursor, forms))).ok_or(miss)?
+        }
     };
     action.is_bare |= adverb == Some(Class::Directly);
     action.is_unprompted = adverb == Some(Class::Unprompted);
     Ok(action)
+}
+
+/// "Create or delete tags", which is two activities with one object.
+fn shared_activities<'a>(cursor: &mut Cursor<'a>, forms: &[Form]) -> Option<Action<'a>> {
+    let start = *cursor;
+    let (mut verbs, mut last) = (vec![cursor.advance()?], start);
+    while verbs.len() < MOST_SHARING && joint(cursor).is_some() {
+        last = *cursor;
+        verbs.push(cursor.advance()?);
+    }
+    let mut targets = Vec::new();
+    for verb in verbs {
+        *cursor = last;
+        targets.extend(meaning::doing(cursor.eat_activity_with(verb, forms).filter(|_| cursor.at_phrase_end())?));
+    }
+    Some(Action::of(targets, cursor.since(start)))
 }
 
 /// "Do a hard reset", "use force push".
@@ -191,7 +212,7 @@ pub fn verbs(cursor: &mut Cursor, forms: &[Form]) -> Option<Vec<Verb>> {
     let mut verbs = vec![verb(cursor, forms)?];
     let next = |cursor: &mut Cursor| {
         joint(cursor)?;
-        cursor.eat(Class::Filler);
+        cursor.eat_any(&[Class::Filler, Class::Otherwise]);
         if let Some(known) = verb(cursor, forms) {
             return Some(Some(known));
         }

@@ -164,8 +164,18 @@ impl<'a> Cursor<'a> {
         Some(phrase)
     }
 
+    /// Takes an activity that the next words would be with `verb` in place of the first of them.
+    pub fn eat_activity_with(&mut self, verb: &Token, forms: &[Form]) -> Option<&'static Thing> {
+        let (length, phrase) = self.longest_from(verb, &[Class::Activity], forms)?;
+        self.at += length;
+        Some(phrase.thing())
+    }
+
     fn longest(&self, classes: &[Class], forms: &[Form]) -> Option<(usize, &'static Phrase)> {
-        let first = self.peek()?;
+        self.longest_from(self.peek()?, classes, forms)
+    }
+
+    fn longest_from(&self, first: &Token, classes: &[Class], forms: &[Form]) -> Option<(usize, &'static Phrase)> {
         // This runs for every word and class, so it is a plain loop.
         let mut best: Option<(usize, &'static Phrase)> = None;
         for phrase in first.phrases {
