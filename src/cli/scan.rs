@@ -29,7 +29,7 @@ pub struct ScanArgs {
 }
 
 pub fn run(args: &ScanArgs, env: &Environment, ui: &Ui) -> Result<Status, CommandError> {
-    let cwd = env.cwd().ok_or_else(|| CommandError::new("the working directory no longer exists"))?;
+    let cwd = super::working_folder(env)?;
     let scan = match &args.file {
         Some(file) => Scan::of_file(env, cwd, file)?,
         None => Scan::with_nested(env, cwd)?,

@@ -158,7 +158,7 @@ pub enum Index {
     Joined,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Operator {
     /// `:-`, and `:=` when it assigns.
     Default { assigns: bool },
@@ -168,6 +168,8 @@ pub enum Operator {
     Require,
     /// `#`, `##`, `%` and `%%`.
     Trim { side: Side, longest: bool },
+    /// `/old/` and `//old/`, where `old` is plain text.
+    Replace { old: String, every: bool },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -215,6 +215,10 @@ impl Tracer {
                 let pattern = self.pattern(operand, state, context)?;
                 values = values.iter().map(|value| trimmed(value, &pattern, *side, *longest)).collect();
             }
+            Some((Operator::Replace { old, every }, operand)) => {
+                let new = self.text(operand, state, context)?;
+                values = values.iter().map(|value| replaced(value, old, &new, *every)).collect();
+            }
             Some((Operator::Default { .. } | Operator::Alternative | Operator::Require, _)) | None => {}
         }
         if parameter.index != Index::Each || fields.separators.is_none() {
@@ -272,8 +276,19 @@ impl Tracer {
     }
 }
 
+/// The most bytes of a value that is trimmed or has text replaced. A longer one becomes unknown.
+const LONGEST_VALUE: usize = 4096;
+
+fn replaced(value: &Word, old: &str, new: &Word, every: bool) -> Word {
+    // Whether `&` stands for the match depends on the shell's version.
+    let is_plain = |text: &&str| text.len() <= LONGEST_VALUE && !text.contains('&');
+    match value.known().filter(is_plain).zip(new.known().filter(is_plain)) {
+        Some((text, new)) => text.replacen(old, new, if every { usize::MAX } else { 1 }).into(),
+        None => Word::unknown(&format!("{}/{old}/{}", value.as_str(), new.as_str())),
+    }
+}
+
 fn trimmed(value: &Word, pattern: &Word, side: Side, longest: bool) -> Word {
-    const LONGEST_VALUE: usize = 4096;
     let (Some(text), Some(glob)) = (value.known().filter(|text| text.len() <= LONGEST_VALUE), pattern.known()) else {
         return Word::unknown(&format!("{}{}", value.as_str(), pattern.as_str()));
     };

@@ -164,15 +164,35 @@ impl<'a> Lexer<'a> {
         let (name, quoted) = (self.name(usize::MAX), quoting != Quoting::None);
         let index = self.index();
         let operator = OPERATORS.into_iter().find(|(spelling, _)| self.take(spelling)).map(|(_, operator)| operator);
+        let operator = operator.or_else(|| self.replacement());
         let operand_start = self.at;
         // A pattern's wildcards are live even inside double quotes.
-        let is_plain = !quoted || matches!(operator, Some(Operator::Trim { .. }));
+        let is_plain = !quoted || matches!(operator, Some(Operator::Trim { .. } | Operator::Replace { .. }));
         let operand = self.nested(if is_plain { Quoting::None } else { Quoting::Double }, '}')?;
         Ok(match operator {
             Some(operator) if name != "!" => parameter(name, index, Some((operator, operand)), quoted),
             None if self.at == operand_start + 1 => parameter(name, index, None, quoted),
             Some(_) | None => Part::Opaque { inner: operand, source: self.text[start..self.at].into() },
         })
+    }
+
+    /// Reads the `/old/` or `//old/` of a parameter, unless `old` is a pattern.
+    fn replacement(&mut self) -> Option<Operator> {
+        let start = self.at;
+        let (is_replacement, every) = (self.take("/"), self.take("/"));
+        let mut old = String::new();
+        loop {
+            old.push_str(self.take_while(usize::MAX, |byte| byte.is_ascii_alphanumeric() || b"-_. ".contains(&byte)));
+            if !self.take("\\/") {
+                break;
+            }
+            old.push('/');
+        }
+        if is_replacement && !old.is_empty() && (self.take("/") || self.rest().starts_with('}')) {
+            return Some(Operator::Replace { old, every });
+        }
+        self.at = start;
+        None
     }
 
     fn index(&mut self) -> Option<Index> {

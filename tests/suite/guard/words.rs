@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::support::Sandbox;
 use crate::support::seeded::{pick, rounds};
 
-const PLAIN: [&str; 30] = [
+const PLAIN: [&str; 33] = [
     "a",
     "é",
     "b\\ c",
@@ -30,6 +30,9 @@ const PLAIN: [&str; 30] = [
     "${x}",
     "$y.",
     "${y%% *}",
+    "${y/ /-}",
+    "${y// }",
+    "\"${y// /\\/$x}\"",
     "${e:-d}",
     "${x:+\"s t\"}",
     "$'a\\tb\\''",
