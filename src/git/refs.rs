@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::fmt::Display;
 use std::path::Path;
 
 use super::GitError;
@@ -19,10 +21,17 @@ pub enum Target {
 
 #[derive(Debug)]
 pub(super) enum Refs {
-    /// Loose and packed refs, with those that have been looked up.
-    Files(Box<gix_ref::file::Store>, RefCell<BTreeMap<String, Option<Target>>>),
+    Files(Box<Files>),
     /// A reftable, which only git can read, listed once.
     Listed(BTreeMap<String, Target>),
+}
+
+/// Loose and packed refs. Each question is put to the disk once.
+#[derive(Debug)]
+pub(super) struct Files {
+    store: gix_ref::file::Store,
+    found: RefCell<BTreeMap<String, Option<Target>>>,
+    listed: RefCell<BTreeMap<(String, usize), Vec<String>>>,
 }
 
 impl Refs {
@@ -33,7 +42,7 @@ impl Refs {
         } else {
             gix_ref::file::Store::for_linked_worktree(git_dir.to_owned(), common_dir.to_owned(), hash)
         };
-        Self::Files(Box::new(store), RefCell::default())
+        Self::Files(Box::new(Files { store, found: RefCell::default(), listed: RefCell::default() }))
     }
 
     pub fn listed(git_dir: &Path, env: &Environment) -> Result<Self, GitError> {
@@ -57,36 +66,51 @@ impl Refs {
 
     /// The ref with exactly this full name.
     pub fn find(&self, name: &str) -> Result<Option<Target>, GitError> {
-        let (store, known) = match self {
-            Self::Listed(refs) => return Ok(refs.get(name).cloned()),
-            Self::Files(store, known) => (store, known),
-        };
-        if let Some(target) = known.borrow().get(name) {
-            return Ok(target.clone());
+        match self {
+            Self::Listed(refs) => Ok(refs.get(name).cloned()),
+            Self::Files(files) => remembered(&files.found, name.to_owned(), || files.find(name)),
         }
-        let Ok(valid) = <&gix_ref::PartialNameRef>::try_from(name) else { return Ok(None) };
-        let found = store.try_find(valid).map_err(|error| GitError::unreadable(&store.git_dir().join(name), error))?;
-        let target = found.filter(|found| found.name.as_bstr() == name).map(|found| match found.target {
-            gix_ref::Target::Object(id) => Target::Object(id.to_string()),
-            gix_ref::Target::Symbolic(name) => Target::Symbolic(name.as_bstr().to_string()),
-        });
-        known.borrow_mut().insert(name.to_owned(), target.clone());
-        Ok(target)
     }
 
     /// The full names of at most `most` refs below `prefix`, which ends with a slash.
     pub fn names(&self, prefix: &str, most: usize) -> Result<Vec<String>, GitError> {
-        let store = match self {
-            Self::Listed(refs) => {
-                return Ok(refs.keys().filter(|name| name.starts_with(prefix)).take(most).cloned().collect());
-            }
-            Self::Files(store, _) => store,
-        };
-        let broken = |error: &dyn std::fmt::Display| GitError::unreadable(&store.git_dir().join(prefix), error);
+        match self {
+            Self::Listed(refs) => Ok(refs.keys().filter(|name| name.starts_with(prefix)).take(most).cloned().collect()),
+            Self::Files(files) => remembered(&files.listed, (prefix.to_owned(), most), || files.names(prefix, most)),
+        }
+    }
+}
+
+impl Files {
+    fn find(&self, name: &str) -> Result<Option<Target>, GitError> {
+        let Ok(valid) = <&gix_ref::PartialNameRef>::try_from(name) else { return Ok(None) };
+        let found = self.store.try_find(valid).map_err(|error| self.broken(name, &error))?;
+        Ok(found.filter(|found| found.name.as_bstr() == name).map(|found| match found.target {
+            gix_ref::Target::Object(id) => Target::Object(id.to_string()),
+            gix_ref::Target::Symbolic(name) => Target::Symbolic(name.as_bstr().to_string()),
+        }))
+    }
+
+    fn names(&self, prefix: &str, most: usize) -> Result<Vec<String>, GitError> {
         let Ok(valid) = prefix.try_into() else { return Ok(Vec::new()) };
-        let platform = store.iter().map_err(|error| broken(&error))?;
-        let found = platform.prefixed(valid).map_err(|error| broken(&error))?;
+        let platform = self.store.iter().map_err(|error| self.broken(prefix, &error))?;
+        let found = platform.prefixed(valid).map_err(|error| self.broken(prefix, &error))?;
         // Git also passes over a ref that is broken.
         Ok(found.flatten().take(most).map(|found| found.name.as_bstr().to_string()).collect())
     }
+
+    fn broken(&self, name: &str, error: &dyn Display) -> GitError {
+        GitError::unreadable(&self.store.git_dir().join(name), error)
+    }
+}
+
+fn remembered<K: Ord, V: Clone>(
+    answers: &RefCell<BTreeMap<K, V>>,
+    question: K,
+    read: impl FnOnce() -> Result<V, GitError>,
+) -> Result<V, GitError> {
+    Ok(match answers.borrow_mut().entry(question) {
+        Entry::Occupied(known) => known.get().clone(),
+        Entry::Vacant(unknown) => unknown.insert(read()?).clone(),
+    })
 }

@@ -4,21 +4,15 @@ use gitflow_hooks::audit::Scope;
 use gitflow_hooks::settings::{Item, List, Selection};
 
 use super::machine::{Machine, PROJECT, PROJECT_POLICY};
+use crate::support::docs::blocks;
 
 const PAGE: &str = include_str!("../../../docs/settings.md");
-
-fn blocks(language: &str) -> Vec<&'static str> {
-    let found: Vec<_> =
-        PAGE.split("```").filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect();
-    assert!(!found.is_empty());
-    found
-}
 
 #[test]
 fn every_command_succeeds() {
     let machine = Machine::new();
     machine.write("project/CLAUDE.md", "Never modify .env files @enforced");
-    for block in blocks("sh") {
+    for block in blocks(PAGE, "sh") {
         machine.sh("project", &block.replace("gitflow-hooks doctor", "gitflow-hooks doctor --managed-dir ../managed"));
     }
 }
@@ -26,7 +20,7 @@ fn every_command_succeeds() {
 #[test]
 fn the_policy_is_installed_as_it_says() {
     let machine = Machine::new();
-    machine.write(PROJECT_POLICY, blocks("toml")[0]);
+    machine.write(PROJECT_POLICY, blocks(PAGE, "toml")[0]);
     machine.install(Scope::Project);
     let settings = machine.read(PROJECT);
     assert!(
