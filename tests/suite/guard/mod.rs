@@ -9,6 +9,7 @@ mod gate;
 mod input;
 mod limits;
 mod log;
+mod panic;
 mod policy;
 mod referee;
 mod robustness;
