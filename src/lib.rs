@@ -33,3 +33,4 @@ pub mod shell;
 pub mod state;
 pub mod text;
 pub mod trace;
+mod walk;

@@ -10,7 +10,7 @@ use crate::directive::Scan;
 use crate::environment::Environment;
 use crate::git::{self, Branch, GitError, Head, Repository, View};
 use crate::guard::{Guard, GuardError};
-use crate::policy::{Level, Model, RuleId};
+use crate::policy::{LayerError, Level, Model, RuleId};
 use crate::rules::custom::Rulebook;
 use crate::rules::{Finding, Governed, Reach, RuleName, custom};
 use crate::state::overrides;
@@ -122,7 +122,7 @@ impl Overview {
         // How the branch stands is what the guard would say to a commit.
         let commit = guard.program(&["git".into(), "commit".into()], Door::Wrapper, |_| true)?;
         let finding = commit.findings.iter().chain(&commit.lifted).find(|finding| standing_from(finding).is_some());
-        self.repository = Some(facts(guard, governed, finding).map_err(crate::policy::LayerError::from)?);
+        self.repository = Some(facts(guard, governed, finding).map_err(LayerError::from)?);
         Ok(())
     }
 }

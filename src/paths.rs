@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use crate::shell::Word;
+use crate::text::printable;
 
 /// `path` without `.` and `..`, worked out from its text alone.
 pub fn normalized(path: &Path) -> PathBuf {
@@ -57,5 +58,10 @@ pub fn abbreviated(path: &Path, home: Option<&Path>) -> String {
         Some(rest) => format!("~/{}", rest.display()),
         None => path.display().to_string(),
     };
-    crate::text::printable(&shown)
+    printable(&shown)
+}
+
+/// The root of the work tree that holds `folder`, going by its `.git` alone. No repository is opened.
+pub fn repository_root(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok())
 }

@@ -95,6 +95,11 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
+/// Whether `text` matches the glob `pattern`, where `*` spans slashes as it does in `git branch --list`.
+pub fn glob_matches(pattern: &str, text: &str) -> bool {
+    gix_glob::wildmatch(pattern.into(), text.into(), gix_glob::wildmatch::Mode::empty())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -8,6 +8,7 @@ use crate::environment::Environment;
 use crate::guard::Guard;
 use crate::report::explain::Explanation;
 use crate::rules::Reach;
+use crate::text::shell_quoted;
 
 /// Show how the guard judges a command, without running it
 #[derive(Debug, clap::Args)]
@@ -28,7 +29,7 @@ pub fn run(args: &ExplainArgs, env: &Environment, ui: &Ui) -> Result<Status, Com
     let guard = Guard::new(env, cwd, Reach::Managed);
     let command = match args.command.as_slice() {
         [line] => line.clone(),
-        words => words.iter().map(|word| crate::text::shell_quoted(word)).collect::<Vec<_>>().join(" "),
+        words => words.iter().map(|word| shell_quoted(word)).collect::<Vec<_>>().join(" "),
     };
     let verdict = guard.tool("Bash", &json!({ "command": command }))?;
     let repository = guard.jurisdiction().repositories.around(cwd)?;

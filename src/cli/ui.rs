@@ -6,6 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use anstream::AutoStream;
 
 use super::error::{CommandError, Status};
+use crate::platform;
 use crate::report::style::{BAD, HINT, paint};
 use crate::text::printable;
 
@@ -58,7 +59,7 @@ impl Ui {
 
     /// Asks a yes-or-no question, where no answer means no.
     pub fn confirm(question: &str) -> Result<bool, CommandError> {
-        crate::platform::restore_cursor_on_interrupt();
+        platform::restore_cursor_on_interrupt();
         Ok(dialoguer::Confirm::new().with_prompt(question).default(false).interact_opt()?.unwrap_or(false))
     }
 

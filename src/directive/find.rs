@@ -180,7 +180,7 @@ impl<'a> Finder<'a> {
         let real = paths::resolved(path);
         if let Base::Folder(folder) = base
             && !real.starts_with(folder)
-            && repository_root(folder).is_some_and(|root| !real.starts_with(root))
+            && paths::repository_root(folder).is_some_and(|root| !real.starts_with(root))
         {
             self.unread
                 .push(Unread { path: paths::normalized(path), reason: "it leads outside the repository".to_owned() });
@@ -205,9 +205,4 @@ impl<'a> Finder<'a> {
         }
         imports::imports_in(&source.text).iter().map(|word| path_of(word)).filter(|path| path.is_file()).collect()
     }
-}
-
-/// The root of the work tree that holds `folder`.
-pub fn repository_root(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok())
 }

@@ -7,6 +7,7 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, TagEnd};
 
 use super::tag::{self, Tag};
 use super::{excerpt, table};
+use crate::text::without_bom;
 
 /// The most words of a line, such as "Protected files", that heads a list without a colon.
 const MOST_LABEL_WORDS: usize = 5;
@@ -69,7 +70,7 @@ pub enum Extent {
 
 pub fn parse(source: &str, extent: Extent) -> Document {
     let source = without_wrapper_tags(source);
-    let (front_matter, body) = front_matter(crate::text::without_bom(&source));
+    let (front_matter, body) = front_matter(without_bom(&source));
     let start = source.len() - body.len();
     let text = match extent {
         Extent::Whole => Cow::Borrowed(&*source),

@@ -17,7 +17,7 @@ mod tag;
 mod tagging;
 
 pub use compile::{Directive, Select, directives};
-pub use find::{FindError, Finder, Keep, Source, Unread, is_instruction_file, repository_root};
+pub use find::{FindError, Finder, Keep, Source, Unread, is_instruction_file};
 pub use grammar::Miss;
 pub use imports::imports_in;
 pub use scan::{NotUnderstood, Scan};

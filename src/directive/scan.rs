@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::compile::{Directive, Select, directives};
-use super::find::{FindError, Finder, Keep, Source, Unread, repository_root};
+use super::find::{FindError, Finder, Keep, Source, Unread};
 use crate::environment::{Environment, PROGRAM};
 use crate::policy::Origin;
 use crate::policy::custom::{Base, Placed};
 use crate::text::ReadError;
-use crate::trace::files::below;
-use crate::{paths, text};
+use crate::{paths, text, walk};
 
 /// Instruction files with their tagged directives.
 #[derive(Debug)]
@@ -68,7 +67,7 @@ impl Scan {
         let mut finder = Finder::new(env.home(), Keep::All);
         finder.add_personal(env)?;
         finder.add_upwards(&cwd)?;
-        if repository_root(&cwd).is_some() {
+        if paths::repository_root(&cwd).is_some() {
             add_nested(&mut finder, &cwd)?;
         }
         Ok(Self::new(cwd, finder))
@@ -108,7 +107,7 @@ impl Scan {
 
     /// `path` from the scanned folder.
     pub fn shown(&self, path: &Path) -> String {
-        let root = repository_root(&self.folder).unwrap_or(&self.folder);
+        let root = paths::repository_root(&self.folder).unwrap_or(&self.folder);
         let mut folders = self.folder.ancestors().take_while(|folder| folder.starts_with(root)).enumerate();
         let relative =
             folders.find_map(|(up, folder)| Some(Path::new(&"../".repeat(up)).join(path.strip_prefix(folder).ok()?)));
@@ -174,8 +173,8 @@ fn add_nested(finder: &mut Finder, root: &Path) -> Result<(), FindError> {
             || path.ends_with(".claude")
     };
     let mut folders: Vec<PathBuf> =
-        below(root).filter(is_sign).filter_map(|path| Some(path.parent()?.to_owned())).collect();
+        walk::below(root).filter(is_sign).filter_map(|path| Some(path.parent()?.to_owned())).collect();
     folders.sort();
-    folders.retain(|folder| repository_root(folder) == repository_root(root));
+    folders.retain(|folder| paths::repository_root(folder) == paths::repository_root(root));
     folders.iter().try_for_each(|folder| finder.add_folder(folder))
 }

@@ -10,6 +10,7 @@ mod layers;
 mod silence;
 mod smoke;
 
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -78,7 +79,7 @@ impl Doctor<'_> {
         checks.extend(setup.into_iter().chain(probes));
         checks.extend(directives::checks(self.env, &folder, working.as_ref())?);
         // A broken policy file is met on more than one path.
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         checks.retain(|check| seen.insert(check.message.clone()));
         Ok(Diagnosis { checks })
     }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use crate::limits::Exceeded;
+use crate::text::ReadError;
 
 /// A repository cannot be read.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -24,8 +25,8 @@ impl GitError {
     }
 }
 
-impl From<crate::text::ReadError> for GitError {
-    fn from(error: crate::text::ReadError) -> Self {
+impl From<ReadError> for GitError {
+    fn from(error: ReadError) -> Self {
         Self::unreadable(&error.path, error.cause)
     }
 }

@@ -28,7 +28,7 @@ pub use effect::{
 };
 pub use error::GitError;
 pub use invocation::{Reading, read};
-pub use name::{Branch, Remote, glob_matches};
+pub use name::{Branch, Remote};
 pub use options::{Arguments, Grammar};
 pub use place::{Place, PlaceKind, Repositories};
 pub use query::{find_program, query};

@@ -86,8 +86,3 @@ impl fmt::Display for Remote {
         self.0.fmt(f)
     }
 }
-
-/// Whether `text` matches the glob `pattern`, where `*` spans slashes as it does in `git branch --list`.
-pub fn glob_matches(pattern: &str, text: &str) -> bool {
-    gix_glob::wildmatch(pattern.into(), text.into(), gix_glob::wildmatch::Mode::empty())
-}

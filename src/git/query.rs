@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use super::GitError;
 use crate::environment::{Environment, PROGRAM};
-use crate::platform;
+use crate::{paths, platform};
 
 /// Settings through which a repository could name a program that a read-only command would start.
 const DISARMED: [(&str, &str); 4] =
@@ -19,7 +19,7 @@ const REDIRECTING: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "G
 pub fn find_program(name: &str, env: &Environment) -> Option<PathBuf> {
     let is_ours = |path: &Path| {
         path.read_link().is_ok_and(|target| {
-            target.ends_with(PROGRAM) || std::env::current_exe().is_ok_and(|ours| crate::paths::resolved(path) == ours)
+            target.ends_with(PROGRAM) || std::env::current_exe().is_ok_and(|ours| paths::resolved(path) == ours)
         })
     };
     std::env::split_paths(env.var("PATH").unwrap_or(OsStr::new("/usr/local/bin:/usr/bin:/bin")))

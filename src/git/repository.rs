@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::refs::{Refs, Target};
 use super::{Branch, Config, GitError};
 use crate::environment::Environment;
-use crate::{paths, text};
+use crate::{paths, platform, text};
 
 /// One work tree of a repository, or a bare repository.
 #[derive(Debug)]
@@ -203,7 +203,7 @@ impl Repository {
 const REFTABLE_HEAD: &str = "refs/heads/.invalid";
 
 fn path_in(folder: &Path, line: &[u8]) -> PathBuf {
-    paths::normalized(&folder.join(crate::platform::os_str(line.trim_ascii_end())))
+    paths::normalized(&folder.join(platform::os_str(line.trim_ascii_end())))
 }
 
 pub(super) fn once<T>(cell: &OnceCell<T>, read: impl FnOnce() -> Result<T, GitError>) -> Result<&T, GitError> {

@@ -14,7 +14,7 @@ use strum::IntoEnumIterator;
 
 pub use self::verdict::Verdict;
 use crate::environment::Environment;
-use crate::git::Repositories;
+use crate::git::{Repositories, Repository};
 use crate::policy::custom::Placed;
 use crate::policy::{LayerError, Level, RuleId};
 use crate::rules::custom::{self, Call, Ending, Rulebook};
@@ -188,7 +188,7 @@ impl Guard {
         })
     }
 
-    fn repository_of(&self, trace: &Trace, finding: &Finding) -> Option<Rc<crate::git::Repository>> {
+    fn repository_of(&self, trace: &Trace, finding: &Finding) -> Option<Rc<Repository>> {
         let acted_on = match &trace.steps[finding.step].action {
             Action::Git(git) => git.operation.view.place.disk.clone(),
             Action::Tool(_) | Action::Run(_) | Action::File(_) | Action::Forge(_) | Action::Unreadable(_) => None,

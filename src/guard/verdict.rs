@@ -1,5 +1,7 @@
 //! The answer to one call.
 
+use std::cmp::Reverse;
+
 use crate::policy::Level;
 use crate::rules::Finding;
 use crate::trace::Trace;
@@ -20,7 +22,7 @@ pub struct Verdict {
 
 impl Verdict {
     pub(super) fn new(trace: Trace, mut findings: Vec<Finding>, mut lifted: Vec<Finding>) -> Self {
-        findings.sort_by_key(|finding| (std::cmp::Reverse(finding.level), finding.step));
+        findings.sort_by_key(|finding| (Reverse(finding.level), finding.step));
         lifted.dedup_by(|a, b| a.rule == b.rule);
         let level = findings.first().map(|finding| finding.level);
         let mut decisive = 0;

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 
 use crate::environment::Environment;
 use crate::limits::{Exceeded, Limit};
+use crate::platform;
 use crate::rules::self_protect::PermissionMode;
 
 /// Input that is not a hook payload.
@@ -59,7 +60,7 @@ pub struct Payload {
 impl Payload {
     /// Reads the payload on standard input.
     pub fn read() -> Result<Self, PayloadError> {
-        Self::parse(&crate::platform::read_stdin(Limit::Payload.most() + 1)?)
+        Self::parse(&platform::read_stdin(Limit::Payload.most() + 1)?)
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, PayloadError> {

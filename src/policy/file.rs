@@ -11,7 +11,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::custom::CustomRule;
 use super::team::TeamSettings;
-use super::{Level, Model, RuleId};
+use super::{Level, Model, Origin, RuleId};
 use crate::text;
 
 /// The name of a repository's policy file.
@@ -88,8 +88,8 @@ impl PolicyFile {
     }
 
     /// Where a value of this file stands.
-    pub fn origin_of<T>(&self, value: &Spanned<T>) -> super::Origin {
-        super::Origin::File { path: self.path.clone(), line: text::line_at(&self.text, value.span().start) }
+    pub fn origin_of<T>(&self, value: &Spanned<T>) -> Origin {
+        Origin::File { path: self.path.clone(), line: text::line_at(&self.text, value.span().start) }
     }
 
     fn parse_exactly(path: &Path, text: &str) -> Result<Self, PolicyError> {

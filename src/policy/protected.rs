@@ -1,6 +1,7 @@
 //! The branches that are protected.
 
-use crate::git::{Branch, GitError, Repository, glob_matches};
+use crate::git::{Branch, GitError, Repository};
+use crate::text::glob_matches;
 
 /// The names that are protected where no policy file lists its own.
 pub const USUALLY_PROTECTED: [&str; 4] = ["main", "master", "develop", "release"];

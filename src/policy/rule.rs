@@ -1,5 +1,6 @@
 //! The built-in rules, and how strictly a rule is held.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -80,7 +81,7 @@ impl RuleId {
         struct Entry {
             reason: String,
         }
-        let mut entries: std::collections::BTreeMap<Self, Entry> =
+        let mut entries: BTreeMap<Self, Entry> =
             toml::from_str(include_str!("../../manifests/rules.toml")).expect("the embedded rules are valid");
         entries.remove(&self).expect("every rule has an entry").reason
     }

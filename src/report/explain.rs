@@ -12,7 +12,7 @@ use crate::git::{Discard, Effect, PlaceKind, View};
 use crate::guard::Verdict;
 use crate::paths;
 use crate::policy::{LayerError, Level};
-use crate::rules::{Finding, Governed};
+use crate::rules::{Finding, Governed, RuleName};
 use crate::shell::Word;
 use crate::text::printable;
 use crate::trace::{Access, Action, Step};
@@ -171,8 +171,8 @@ impl ExplainedAction {
 
 fn explained(finding: &Finding, lifted: bool, home: Option<&Path>) -> ExplainedFinding {
     let reason = match &finding.rule {
-        crate::rules::RuleName::BuiltIn(rule) => Some(rule.reason()),
-        crate::rules::RuleName::Custom(_) => finding.quote.as_deref().map(|quote| format!("\"{}\"", printable(quote))),
+        RuleName::BuiltIn(rule) => Some(rule.reason()),
+        RuleName::Custom(_) => finding.quote.as_deref().map(|quote| format!("\"{}\"", printable(quote))),
     };
     ExplainedFinding {
         rule: printable(&finding.rule.to_string()),

@@ -4,6 +4,7 @@ use crate::environment::PROGRAM;
 use crate::guard::Verdict;
 use crate::policy::Level;
 use crate::rules::Finding;
+use crate::shell::Word;
 use crate::text::{printable, shortened};
 
 /// A few plain lines for each decisive finding: the rule, the offending command, the deciding fact and a way on.
@@ -30,7 +31,7 @@ pub fn text(verdict: &Verdict) -> String {
     }
     lines
         .iter()
-        .map(|line| printable(&crate::shell::Word::from(shortened(line, 1000).as_ref()).to_string()))
+        .map(|line| printable(&Word::from(shortened(line, 1000).as_ref()).to_string()))
         .collect::<Vec<_>>()
         .join("\n")
 }

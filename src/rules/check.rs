@@ -1,5 +1,7 @@
 //! Hands each step to the built-in rules that bear on it.
 
+use std::rc::Rc;
+
 use super::{Finding, Governed, Jurisdiction, RuleName};
 use crate::environment::PROGRAM;
 use crate::git::{Branch, Effect, GitError, Hazard, Operation, PlaceKind, View};
@@ -32,7 +34,7 @@ pub fn built_in(trace: &Trace, jurisdiction: &Jurisdiction) -> Result<Vec<Findin
                 (forge.view.clone(), forge.door, governed, forge.change.is_none())
             }
             Action::Unreadable(_) => {
-                let view = View::around(&step.folder, &std::rc::Rc::default(), &jurisdiction.repositories)?;
+                let view = View::around(&step.folder, &Rc::default(), &jurisdiction.repositories)?;
                 (view, Door::Wrapper, jurisdiction.here(), false)
             }
             Action::Tool(_) | Action::Run(_) | Action::File(_) => continue,

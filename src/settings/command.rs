@@ -9,6 +9,7 @@ use std::path::{Component, Path, PathBuf};
 use serde::Deserialize;
 
 use crate::environment::PROGRAM;
+use crate::paths;
 use crate::text::shell_quoted;
 
 const HOME: &str = "$HOME/";
@@ -43,7 +44,7 @@ pub enum Location {
 impl Location {
     /// The absolute `path`, relative to `home` where it lies inside it.
     pub fn of(path: &Path, home: Option<&Path>) -> Self {
-        let spellings = home.into_iter().flat_map(|home| [home.to_owned(), crate::paths::resolved(home)]);
+        let spellings = home.into_iter().flat_map(|home| [home.to_owned(), paths::resolved(home)]);
         let mut inside = spellings.filter_map(|home| path.strip_prefix(home).map(Path::to_owned).ok());
         inside.next().map_or_else(|| Self::Absolute(path.to_owned()), Self::Home)
     }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use crate::text::shell_quoted;
+
 /// Each unknown stretch is one of these private-use characters. So a word can be cut, joined and even
 /// parsed again as shell, and two uses of the same unknown still compare equal.
 const UNKNOWNS: RangeInclusive<u32> = 0x10_0000..=0x10_fffd;
@@ -102,7 +104,7 @@ impl Word {
     /// Shell source for this word.
     #[must_use]
     pub fn quoted(&self) -> Self {
-        Self(crate::text::shell_quoted(&self.0).into_owned())
+        Self(shell_quoted(&self.0).into_owned())
     }
 
     /// The name and value, if the word is `NAME=value`.

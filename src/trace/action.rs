@@ -7,6 +7,7 @@ use super::Proof;
 use crate::forge;
 use crate::git::{Branch, Effect, GitError, Operation, View};
 use crate::shell::Word;
+use crate::text::is_listed;
 
 /// Everything that a call may do, on any path through it, in order.
 #[derive(Debug, Default)]
@@ -115,7 +116,7 @@ impl Command {
     pub fn is_inert(&self) -> bool {
         const INERT: &str = "echo printf ls cat grep rg head tail wc sort uniq cut tr sed awk jq tee pwd which type date sleep \
             diff find mkdir touch rm chmod basename dirname realpath readlink mktemp stat file du whoami command cd true test [";
-        crate::text::is_listed(INERT, self.name())
+        is_listed(INERT, self.name())
     }
 
     /// The program's name without its folder.

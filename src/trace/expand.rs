@@ -3,10 +3,11 @@
 use super::state::{Flow, State};
 use super::tracer::{Context, Traced, Tracer};
 use super::{filter, glob};
-use crate::git::{Exit, glob_matches};
+use crate::git::Exit;
 use crate::limits::Limit;
 use crate::paths;
 use crate::shell::{Index, Node, Operator, Parameter, Part, Side, Template, Word};
+use crate::text::glob_matches;
 
 /// The words that one template gives.
 #[derive(Default)]

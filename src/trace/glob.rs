@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::git::glob_matches;
 use crate::shell::Word;
+use crate::text::glob_matches;
 
 /// With more folder entries to look at than this, the matches count as unknown.
 const MOST_ENTRIES: usize = 5_000;

@@ -4,7 +4,7 @@ mod action;
 mod builtin;
 mod control;
 mod expand;
-pub mod files;
+mod files;
 mod filter;
 mod glob;
 mod output;

@@ -4,6 +4,7 @@ use super::Command;
 use super::state::State;
 use super::tracer::{Context, Tracer};
 use crate::git::Printed;
+use crate::limits::Limit;
 use crate::paths;
 use crate::shell::{Word, unescaped};
 
@@ -87,7 +88,7 @@ pub(super) fn printf(format: &str, values: &[&str]) -> Word {
             rest = &directive[end..];
         }
         text.push_str(rest);
-        if values.peek().is_none() || !takes_values || text.len() > crate::limits::Limit::Command.most() {
+        if values.peek().is_none() || !takes_values || text.len() > Limit::Command.most() {
             return text.into();
         }
     }

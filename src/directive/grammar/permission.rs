@@ -6,7 +6,7 @@ use super::cursor::Cursor;
 use super::lexer::Kind;
 use super::noun_phrase::{objects, skip_description};
 use super::object::Object;
-use super::tail::places;
+use super::scope::places;
 use super::verb::Verb;
 use super::vocabulary::{self, Class, Form};
 use crate::policy::custom::PathSet;

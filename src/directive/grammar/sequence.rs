@@ -2,12 +2,14 @@
 
 use super::action::Action;
 use super::ban::Ban;
+use super::condition::{condition, requirement};
 use super::cursor::Cursor;
 use super::lexer::Kind;
 use super::meaning;
 use super::miss::Miss;
 use super::prohibition::{Reading, actions_or_objects};
-use super::tail::{before_verb, condition, finish, purpose, requirement};
+use super::scope::purpose;
+use super::tail::{before_verb, finish};
 use super::verb::{ANY_FORM, Verb, sees_verb};
 use super::vocabulary::{Class, Form, builtin};
 use crate::policy::Level;

@@ -11,7 +11,7 @@ use super::permission::{self, Permission};
 use super::prohibition::{self, Reading};
 use super::verb::sees_verb;
 use super::vocabulary::{Class, Form};
-use super::{Understood, meaning, preference, sequence, statement, tail};
+use super::{Understood, meaning, preference, scope, sequence, statement, tail};
 use crate::policy::Level;
 use crate::policy::custom::PathSet;
 
@@ -125,7 +125,7 @@ impl<'a> Walk<'a> {
         }
         let place = |cursor: &mut Cursor<'a>| {
             cursor.eat_any(&[Class::Inside, Class::WorkingIn])?;
-            Some((*cursor, tail::places(cursor)?)).filter(|_| cursor.at_mark())
+            Some((*cursor, scope::places(cursor)?)).filter(|_| cursor.at_mark())
         };
         let Some((names, place)) = self.cursor.attempt(place) else { return false };
         context.place = Some(place);
@@ -316,7 +316,7 @@ fn is_list_of_names(mut cursor: Cursor) -> bool {
 /// The files of "`src/`: no `console.log`", where what follows is about their text.
 fn place_as_label(mut cursor: Cursor) -> Option<PathSet> {
     cursor.sees_mark(Kind::Literal).then_some(())?;
-    let place = tail::places(&mut cursor)?;
+    let place = scope::places(&mut cursor)?;
     let is_label = cursor.eat_mark(Kind::Colon) || cursor.eat_mark(Kind::Break);
     (is_label && (cursor.sees(Class::No) || cursor.holds(&[Class::Use, Class::Import, Class::Call]))).then_some(place)
 }

@@ -3,8 +3,9 @@
 use super::history::leaves_branch_alone;
 use super::{Done, Simulation};
 use crate::git::options::Arguments;
-use crate::git::{Branch, Effect, GitError, Remote, glob_matches};
+use crate::git::{Branch, Effect, GitError, Remote};
 use crate::shell::Word;
+use crate::text::glob_matches;
 
 impl Simulation<'_> {
     pub(super) fn fetch(&mut self, args: &Arguments) -> Done {

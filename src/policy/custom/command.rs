@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::Selection;
 use super::programs::{self, Options};
 use crate::arguments::{Arguments, Name};
-use crate::git::glob_matches;
+use crate::git::grammar;
 use crate::shell::Word;
+use crate::text::glob_matches;
 
 /// A program with the subcommand, options and operands that a command must have, such as `git push --force`.
 ///
@@ -159,7 +160,7 @@ impl CommandPattern {
 fn spelled_out(args: &[Word]) -> Vec<Word> {
     match args.split_first() {
         Some((subcommand, rest)) if !subcommand.as_str().starts_with('-') => {
-            let grammar = crate::git::grammar::of(subcommand.as_str());
+            let grammar = grammar::of(subcommand.as_str());
             if grammar.0.is_empty() {
                 args.to_vec()
             } else {

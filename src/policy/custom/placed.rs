@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::CustomRule;
 use crate::environment::Environment;
+use crate::paths;
 use crate::policy::{Origin, PolicyError, PolicyFile};
 
 /// The folder that a rule's paths start from.
@@ -32,7 +33,7 @@ impl Placed {
 
     /// The rule that a per-rule script hands over: one `[[rule]]` table, perhaps under a `# file:line` comment.
     pub fn from_script(toml: &str, env: &Environment, cwd: &Path) -> Result<Self, PolicyError> {
-        let folder = crate::paths::resolved(env.project_dir().as_deref().unwrap_or(cwd));
+        let folder = paths::resolved(env.project_dir().as_deref().unwrap_or(cwd));
         let file = PolicyFile::parse(Path::new("--rule"), toml)?;
         let Ok([mut placed]) = <[Self; 1]>::try_from(Self::all_of(&file, Base::Folder(folder.clone()))) else {
             return Err(PolicyError { path: file.path, line: 1, message: "give exactly one [[rule]]".to_owned() });

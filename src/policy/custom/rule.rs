@@ -10,6 +10,7 @@ use super::list::{allow_strings, one_or_many};
 use super::table::RuleTable;
 use super::{CommandPattern, PathPattern, PathSet, Texts};
 use crate::policy::Level;
+use crate::text::glob_matches;
 
 /// A rule of your own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -183,7 +184,7 @@ impl Name {
     }
 
     pub fn matches(&self, name: &str) -> bool {
-        crate::git::glob_matches(&self.0, name)
+        glob_matches(&self.0, name)
     }
 }
 

@@ -6,6 +6,7 @@ mod sarif;
 mod text;
 
 use crate::check::{Report, Standing};
+use crate::text::printable;
 
 /// How findings are written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -42,7 +43,7 @@ fn summary(report: &Report) -> String {
     ];
     let since = report.base.as_ref().map(|base| match base.short() {
         Some(commit) if base.name.starts_with(commit) => format!(" Compared with {commit}."),
-        Some(commit) => format!(" Compared with {} at {commit}.", crate::text::printable(&base.name)),
+        Some(commit) => format!(" Compared with {} at {commit}.", printable(&base.name)),
         None => " There is no commit to compare with.".to_owned(),
     });
     format!("{}.{}", counts.into_iter().flatten().collect::<Vec<_>>().join(", "), since.unwrap_or_default())

@@ -14,7 +14,8 @@ use crate::policy::custom::{
 };
 use crate::policy::{Level, Origin};
 use crate::text::shell_quoted;
-use crate::trace::{Tracer, files};
+use crate::trace::Tracer;
+use crate::{paths, walk};
 
 /// A tool call.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -50,7 +51,7 @@ fn absolute(root: &Path, path: &str) -> String {
 
 /// A sentence for each example of `rule` that it gets wrong, in the project at `root`.
 pub fn failed_examples(env: &Environment, root: &Path, rule: &CustomRule) -> Vec<String> {
-    let root = crate::paths::resolved(root);
+    let root = paths::resolved(root);
     let placed = Placed {
         rule: CustomRule { level: Level::Deny, ..rule.clone() },
         origin: Origin::BuiltIn,
@@ -72,7 +73,7 @@ pub fn failed_examples(env: &Environment, root: &Path, rule: &CustomRule) -> Vec
 pub fn sample(env: &Environment, cwd: &Path, placed: &Placed) -> Option<Sample> {
     let root = match &placed.base {
         Base::Folder(folder) => folder,
-        Base::Anywhere => crate::directive::repository_root(cwd).unwrap_or(cwd),
+        Base::Anywhere => paths::repository_root(cwd).unwrap_or(cwd),
     };
     let examples = placed.rule.stops.iter().cloned().chain(made_up(&placed.rule.target, root));
     examples.map(|example| Sample::of(&example, root)).find(|sample| sample.breaks(env, cwd, placed) == Ok(true))
@@ -106,7 +107,7 @@ fn made_up(target: &Target, root: &Path) -> Vec<Example> {
                 path.strip_prefix(root).ok().filter(is_in).map(|path| path.to_string_lossy().into_owned())
             };
             let existing = (!uses.contains(&FileUse::Create) && uses.contains(&FileUse::Edit))
-                .then(|| files::below(root).filter(|path| path.is_file()).find_map(present));
+                .then(|| walk::below(root).filter(|path| path.is_file()).find_map(present));
             existing
                 .flatten()
                 .into_iter()

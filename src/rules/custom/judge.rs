@@ -2,6 +2,7 @@
 
 use super::scene::{InForce, Scene};
 use super::{Error, branches, commands, content, files, prior};
+use crate::paths;
 use crate::policy::Level;
 use crate::policy::custom::{Base, Placed, Target};
 use crate::rules::{Finding, RuleName};
@@ -24,7 +25,7 @@ pub fn findings<'a>(scene: &Scene, rules: impl Iterator<Item = InForce<'a>>) -> 
 fn finding(scene: &Scene, in_force: InForce, step: usize) -> Result<Option<Finding>, Error> {
     let Placed { rule, origin, base } = in_force.placed;
     // A project's "test before committing" is not about a commit in some other repository.
-    let is_local = in_force.is_nested || rule.after.is_some() && !crate::paths::has_gap(&scene.steps()[step].folder);
+    let is_local = in_force.is_nested || rule.after.is_some() && !paths::has_gap(&scene.steps()[step].folder);
     if is_local && matches!(base, Base::Folder(folder) if !scene.is_within(step, folder)) {
         return Ok(None);
     }

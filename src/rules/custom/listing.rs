@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::policy::custom::{PathPattern, PathSet};
-use crate::trace::{Access, Change, FileAction, files};
+use crate::trace::{Access, Change, FileAction};
+use crate::walk;
 
 #[derive(Default)]
 pub struct Listing {
@@ -16,9 +17,9 @@ impl Listing {
     /// What will be touched below `folder`, which is where `file` really is.
     pub fn of(file: &FileAction, folder: &Path) -> Self {
         let paths: Vec<PathBuf> = if let Access::Write(Change::CopyOf(source)) = &file.access {
-            files::below(source).filter_map(|path| Some(folder.join(path.strip_prefix(source).ok()?))).collect()
+            walk::below(source).filter_map(|path| Some(folder.join(path.strip_prefix(source).ok()?))).collect()
         } else {
-            files::below(folder).collect()
+            walk::below(folder).collect()
         };
         let mut names = folder.as_os_str().as_encoded_bytes().to_vec();
         for name in paths.iter().filter_map(|path| path.file_name()) {

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::rc::Rc;
 
 use super::Error;
 use super::scene::Scene;
 use crate::policy::custom::{Base, Placed, Prerequisite};
 use crate::state::session::{Progress, Record};
-use crate::trace::{Access, Action, Change, Proof, files};
+use crate::trace::{Access, Action, Change, Proof};
+use crate::walk;
 
 /// How a call ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -97,7 +99,7 @@ fn effect(scene: &Scene, prerequisite: &Prerequisite, base: &Base, end: usize, p
     let is_proven = |step: usize| {
         proven.iter().any(|other| {
             *other == step
-                || std::rc::Rc::ptr_eq(&scene.steps()[*other].source, &scene.steps()[step].source)
+                || Rc::ptr_eq(&scene.steps()[*other].source, &scene.steps()[step].source)
                     && meets(scene, prerequisite, base, *other)
         })
     };
@@ -151,7 +153,7 @@ fn spoils(scene: &Scene, prerequisite: &Prerequisite, base: &Base, step: usize) 
     let changes =
         scene.file(step).is_some_and(|file| !matches!(file.access, Access::Read | Access::Write(Change::Metadata)));
     let is_source = |path: &Path| {
-        path.extension().is_none_or(|extension| extension != "log") && !path.ancestors().any(files::is_machine_made)
+        path.extension().is_none_or(|extension| extension != "log") && !path.ancestors().any(walk::is_machine_made)
     };
     // What the run itself writes, such as its output, is part of it.
     let is_own = || scene.same_command_before(step).any(|earlier| meets(scene, prerequisite, base, earlier));

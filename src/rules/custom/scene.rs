@@ -2,10 +2,11 @@
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::Call;
 use super::listing::Listing;
-use crate::directive::repository_root;
+use crate::git::GitError;
 use crate::paths;
 use crate::policy::custom::{Base, Invocation, Located, Placed};
 use crate::trace::{Access, Action, FileAction, Step};
@@ -42,7 +43,7 @@ struct Facts {
     folder: OnceCell<PathBuf>,
     names: OnceCell<Vec<PathBuf>>,
     below: OnceCell<Listing>,
-    staged: OnceCell<Result<Vec<PathBuf>, crate::git::GitError>>,
+    staged: OnceCell<Result<Vec<PathBuf>, GitError>>,
 }
 
 impl<'a> Scene<'a> {
@@ -73,7 +74,9 @@ impl<'a> Scene<'a> {
     pub fn root<'b>(&'b self, base: &'b Base) -> &'b Path {
         match base {
             Base::Folder(folder) => folder,
-            Base::Anywhere => self.project.get_or_init(|| repository_root(self.cwd()).unwrap_or(self.cwd()).to_owned()),
+            Base::Anywhere => {
+                self.project.get_or_init(|| paths::repository_root(self.cwd()).unwrap_or(self.cwd()).to_owned())
+            }
         }
     }
 
@@ -118,7 +121,7 @@ impl<'a> Scene<'a> {
     /// The steps before `index` that come from the same simple command, latest first.
     pub fn same_command_before(&self, index: usize) -> impl Iterator<Item = usize> {
         let steps = self.steps();
-        (1..index).rev().take_while(move |earlier| std::rc::Rc::ptr_eq(&steps[*earlier].source, &steps[index].source))
+        (1..index).rev().take_while(move |earlier| Rc::ptr_eq(&steps[*earlier].source, &steps[index].source))
     }
 
     /// The names of the file that step `index` touches: where it really is, then as it was called.
@@ -157,7 +160,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The files that step `index` stages or commits.
-    pub fn staged(&self, index: usize) -> Result<&[PathBuf], crate::git::GitError> {
+    pub fn staged(&self, index: usize) -> Result<&[PathBuf], GitError> {
         let staged = self.facts[index].staged.get_or_init(|| super::staging::files(self, index));
         staged.as_deref().map_err(Clone::clone)
     }

@@ -8,7 +8,7 @@ use super::scene::Scene;
 use crate::policy::custom::{Base, Placed};
 use crate::policy::{LayerError, PolicyError, PolicyFile};
 use crate::rules::Jurisdiction;
-use crate::trace::{Access, Action};
+use crate::trace::{Access, Action, Step};
 use crate::{paths, text};
 
 /// The user's rules, then those of each repository that the call starts in or reaches into.
@@ -48,7 +48,7 @@ fn could_govern(scene: &Scene, broken: &Path) -> bool {
     let text = String::from_utf8_lossy(&bytes).replace([' ', '\t', '\0'], "").to_lowercase();
     let has_rules = text.lines().any(|line| line.trim_start_matches(['[', '\u{feff}']).starts_with("rule]"));
     let broken = paths::resolved(broken);
-    let is_governed = |(index, step): (usize, &crate::trace::Step)| match &step.action {
+    let is_governed = |(index, step): (usize, &Step)| match &step.action {
         Action::Tool(name) => {
             name.starts_with("mcp__") || name != "Bash" && text.contains(&format!("\"{}\"", name.to_lowercase()))
         }

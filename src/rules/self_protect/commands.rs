@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::Harm;
 use super::target::Owner;
-use crate::directive;
 use crate::environment::PROGRAM;
+use crate::paths;
 use crate::shell::Word;
 use crate::trace::Command;
 
@@ -30,7 +30,7 @@ pub fn harm(command: &Command, folder: &Path) -> Option<Harm> {
         }
         "cargo" | "brew" if has("uninstall") && has(PROGRAM) => to_user("It removes the guard's program."),
         "pre-commit" | "prek" | "lefthook" if command.args.first().is_some_and(|first| first == "uninstall") => {
-            let root = directive::repository_root(folder)?;
+            let root = paths::repository_root(folder)?;
             Some(Harm::To(Owner::Repository(root.to_owned()), "It removes this repository's git hooks.".to_owned()))
         }
         _ => None,

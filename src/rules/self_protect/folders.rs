@@ -6,8 +6,8 @@ use super::effect::{Effect, entry};
 use super::instructions;
 use super::target::{self, Guarded, IN_REPOSITORY, Owner, Target};
 use crate::environment::Environment;
-use crate::paths;
-use crate::trace::{Change, FileAction, files};
+use crate::trace::{Change, FileAction};
+use crate::{paths, walk};
 
 /// Each guarded file or folder that `action` on a folder changes, with what happens to it.
 pub fn reached(action: &FileAction, effect: &Effect, env: &Environment) -> Vec<(Guarded, Effect)> {
@@ -52,7 +52,7 @@ fn within(folder: &Path, rooted: bool, env: &Environment) -> Vec<Guarded> {
 /// `path`, or for `folder/*` what is in that folder.
 fn listed(path: PathBuf) -> Vec<PathBuf> {
     match path.parent().filter(|_| path.ends_with("*")) {
-        Some(folder) => files::below(folder).collect(),
+        Some(folder) => walk::below(folder).collect(),
         None => vec![path],
     }
 }

@@ -7,6 +7,8 @@ mod outline;
 mod simple;
 mod words;
 
+use std::rc::Rc;
+
 use shuck_ast::{BinaryOp, Command, Span, Stmt, StmtSeq, StmtTerminator};
 use shuck_parser::ShellDialect;
 use shuck_parser::parser::Parser;
@@ -86,7 +88,7 @@ impl<'a> Lowering<'a> {
             Command::Binary(binary) => around(self.binary(binary)?)?,
             Command::Compound(compound) => around(self.deeper()?.compound(compound)?)?,
             Command::Function(function) => {
-                let body = std::rc::Rc::new(self.statement(&function.body)?);
+                let body = Rc::new(self.statement(&function.body)?);
                 let define =
                     |name: &shuck_ast::Name| Node::Function { name: name.as_str().to_owned(), body: body.clone() };
                 Node::Sequence(function.header.static_names().map(define).collect())

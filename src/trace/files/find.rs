@@ -1,13 +1,13 @@
 //! `find`, where it deletes or edits what it finds.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gix_glob::wildmatch::Mode;
 
 use super::touches::Touches;
-use crate::paths;
 use crate::shell::Word;
 use crate::trace::{Access, Change, Command};
+use crate::{paths, walk};
 
 pub fn find(args: &[Word], touches: &mut Touches) {
     let args = &args[args.iter().take_while(|arg| matches!(arg.as_str(), "-H" | "-L" | "-P")).count()..];
@@ -75,11 +75,11 @@ impl<'a> Filter<'a> {
         filter
     }
 
-    fn matches_under(&self, root: &Path) -> Vec<std::path::PathBuf> {
+    fn matches_under(&self, root: &Path) -> Vec<PathBuf> {
         let is_named = |path: &Path| {
             let name = path.file_name().unwrap_or_default().as_encoded_bytes();
             self.names.iter().any(|(pattern, mode)| gix_glob::wildmatch((*pattern).into(), name.into(), *mode))
         };
-        super::below(&paths::normalized(root)).filter(|path| is_named(path)).collect()
+        walk::below(&paths::normalized(root)).filter(|path| is_named(path)).collect()
     }
 }

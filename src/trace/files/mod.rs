@@ -5,13 +5,11 @@ mod editors;
 mod find;
 mod table;
 mod touches;
-mod walk;
 
 use std::path::Path;
 
 use self::table::{Operands, Usage};
 use self::touches::Touches;
-pub use self::walk::{below, is_machine_made};
 use super::{Change, Command, FileAction};
 use crate::arguments::Arguments;
 use crate::shell::Word;

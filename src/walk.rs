@@ -1,4 +1,4 @@
-//! What a recursive action reaches.
+//! Listing all that lies below a folder.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ pub fn is_machine_made(folder: &Path) -> bool {
 
 /// Every file and folder below `root`. Symlinks and machine-made folders are listed but not entered.
 pub fn below(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    // What we cannot list, the command cannot list either.
+    // What we cannot list, a command of the same user cannot list either.
     let entries = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
     let mut pending: Vec<_> = if is_machine_made(root) { Vec::new() } else { entries(root).collect() };
     std::iter::from_fn(move || {
