@@ -7,6 +7,9 @@ use std::sync::Arc;
 /// The name of the program, and of its folders.
 pub const PROGRAM: &str = "gitflow-hooks";
 
+/// The name of Claude Code's folder, in a project and in the home folder.
+pub const CLAUDE_FOLDER: &str = ".claude";
+
 /// A snapshot of the variables and the working directory.
 #[derive(Debug, Clone)]
 pub struct Environment {
@@ -68,13 +71,18 @@ impl Environment {
     pub fn claude_dir(&self) -> Option<PathBuf> {
         match self.var("CLAUDE_CONFIG_DIR") {
             Some(folder) => Some(self.cwd().unwrap_or(Path::new("")).join(folder)),
-            None => Some(self.home()?.join(".claude")),
+            None => Some(self.home()?.join(CLAUDE_FOLDER)),
         }
     }
 
     /// The folder that the session started in. Only hooks are told.
     pub fn project_dir(&self) -> Option<PathBuf> {
         self.folder("CLAUDE_PROJECT_DIR")
+    }
+
+    /// The width of the terminal, as `$COLUMNS` gives it.
+    pub fn columns(&self) -> Option<usize> {
+        self.var("COLUMNS")?.to_str()?.parse().ok()
     }
 
     fn folder(&self, name: &str) -> Option<PathBuf> {

@@ -110,7 +110,7 @@ impl Overview {
         repository: Rc<Repository>,
     ) -> Result<(), GuardError> {
         let policy = &governed.policy;
-        self.rules += RuleId::iter().filter(|rule| policy.level(*rule).0 != Level::Off).count();
+        self.rules += RuleId::iter().filter(|rule| policy.is_on(*rule)).count();
         self.lowered = policy.lowered();
         let now = SystemTime::now();
         let lifted = overrides::active(repository.env(), now)
@@ -143,7 +143,7 @@ fn facts(guard: &Guard, governed: &Governed, finding: Option<&Finding>) -> Resul
         }
         (_, _) => (0, 0),
     };
-    let wants_wrappers = governed.policy.level(RuleId::RawGit).0 != Level::Off;
+    let wants_wrappers = governed.policy.is_on(RuleId::RawGit);
     let git = if wants_wrappers { "gitflow-hooks git" } else { "git" };
     let next = match (standing, ahead_behind) {
         (Standing::Rebasing, _) => format!("{git} rebase --continue"),

@@ -5,6 +5,9 @@ use std::path::{Component, Path, PathBuf};
 use crate::shell::Word;
 use crate::text::printable;
 
+/// How many symlinks in a row are followed, as on Linux.
+pub const MOST_LINKS: usize = 40;
+
 /// `path` without `.` and `..`, worked out from its text alone.
 pub fn normalized(path: &Path) -> PathBuf {
     let mut result = PathBuf::with_capacity(path.as_os_str().len());
@@ -20,7 +23,6 @@ pub fn normalized(path: &Path) -> PathBuf {
 
 /// Where the system would end up for the absolute `path`: symlinks followed, also when its end does not exist yet.
 pub fn resolved(path: &Path) -> PathBuf {
-    const MOST_LINKS: usize = 40;
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
         let found =

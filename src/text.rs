@@ -15,6 +15,14 @@ pub struct ReadError {
     pub cause: io::Error,
 }
 
+impl ReadError {
+    /// The file at `path` is in another encoding.
+    pub fn not_utf8(path: &Path) -> Self {
+        let cause = io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8");
+        Self { path: path.to_owned(), cause }
+    }
+}
+
 /// The bytes of a regular file, or `None` if there is no such file. Never blocks on a FIFO.
 pub fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
     let read = || {
@@ -38,10 +46,7 @@ pub fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
 
 /// The UTF-8 text of a regular file, byte for byte, or `None` if there is no such file.
 pub fn read(path: &Path) -> Result<Option<String>, ReadError> {
-    read_bytes(path)?.map(String::from_utf8).transpose().map_err(|_| ReadError {
-        path: path.to_owned(),
-        cause: io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8"),
-    })
+    read_bytes(path)?.map(String::from_utf8).transpose().map_err(|_| ReadError::not_utf8(path))
 }
 
 /// `text` without a leading byte order mark.

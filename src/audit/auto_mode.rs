@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::document::list;
 use super::{Kind, Weakening};
 
-/// Stands for the client's built-in entries.
-const DEFAULTS: &str = "$defaults";
+/// Stands for Claude Code's own rules in an `autoMode` list, which otherwise replaces them.
+pub const DEFAULTS: &str = "$defaults";
 
 /// One list of `autoMode`.
 struct Entries {

@@ -16,6 +16,7 @@ mod switches;
 mod weakening;
 mod written;
 
+pub use auto_mode::DEFAULTS;
 pub use change::{deletion, file_weakenings, weakenings};
 pub use document::{Document, DocumentError, Flaw, Parsed, STRICT_JSON, dotted};
 pub use hooks::Handler;

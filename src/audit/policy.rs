@@ -7,11 +7,11 @@ use strum::IntoEnumIterator;
 use toml::Spanned;
 use toml::de::DeTable;
 
-use super::{Kind, Scope, Side, Spot, Weakening, weakenings};
+use super::{DEFAULTS, Kind, Scope, Side, Spot, Weakening, weakenings};
 use crate::git::{Config, GitError, Repository};
 use crate::pattern::{PatternSet, Syntax};
 use crate::policy::team::TeamSettings;
-use crate::policy::{Level, Model, Naming, Policy, PolicyFile, Protected, RuleId, USUALLY_PROTECTED};
+use crate::policy::{Level, Model, Naming, Policy, PolicyFile, Protected, RuleId, is_same_name};
 
 /// The policy files of one scope, before or after a change.
 #[derive(Debug, Clone, Default)]
@@ -36,7 +36,7 @@ pub type Located = (PathBuf, Weakening);
 impl<'a> Surroundings<'a> {
     /// Those of no repository in particular.
     pub fn anywhere() -> Self {
-        Self { config: None, usual: Protected::new(USUALLY_PROTECTED.map(str::to_owned).into()), managed: false }
+        Self { config: None, usual: Protected::anywhere(), managed: false }
     }
 
     /// Those of `repository`, which may be `managed` without a policy file.
@@ -116,7 +116,7 @@ impl Change<'_> {
     }
 
     fn levels(&self, old: &Policy, new: &Policy, rules: impl Iterator<Item = RuleId>) -> Vec<Located> {
-        let lowered = rules.map(|rule| (rule, old.level(rule).0, new.level(rule).0)).filter(|(_, was, is)| is < was);
+        let lowered = rules.map(|rule| (rule, old.level(rule), new.level(rule))).filter(|(_, was, is)| is < was);
         let found = lowered.filter_map(|(rule, was, is)| {
             self.at(&["rules", rule.into()], format!("`{rule}` is lowered from {was} to {is}"))
         });
@@ -135,7 +135,7 @@ impl Change<'_> {
             let message = format!("the model `{}` is gone, so the flow rules are off", was.model);
             return Vec::from_iter(self.at(MODEL, message));
         };
-        let holds = |rule| old.level(rule).0 > Level::Off;
+        let holds = |rule| old.is_on(rule);
         let mut found = Vec::new();
         let newly_allowed = match (&was.prefixes, &is.prefixes) {
             (Some(known), Some(prefixes)) => prefixes.iter().find(|prefix| !known.contains(prefix)).map(String::as_str),
@@ -171,7 +171,7 @@ impl Change<'_> {
         let [old, new] = [self.before, self.after].map(|files| files.own.as_ref().map_or(&none, |file| &file.settings));
         let texts = |entries: &[Spanned<String>]| entries.iter().map(|it| it.get_ref().clone()).collect::<Vec<_>>();
         let as_settings = |team: &TeamSettings| {
-            let soft_deny = [vec!["$defaults".to_owned()], texts(&team.soft_deny)].concat();
+            let soft_deny = [vec![DEFAULTS.to_owned()], texts(&team.soft_deny)].concat();
             json!({"permissions": {"deny": texts(&team.deny), "ask": texts(&team.ask)}, "autoMode": {"soft_deny": soft_deny}})
         };
         let lost = weakenings(&as_settings(old), &as_settings(new), Scope::User).into_iter().filter_map(|lost| {
@@ -223,8 +223,7 @@ fn spot_of(text: &str, key: &[&str]) -> Option<Spot> {
     let mut table = Some(root.get_ref());
     let mut span = None;
     for name in key {
-        let (found, value) =
-            table?.iter().find(|(found, _)| found.get_ref().replace('_', "-").eq_ignore_ascii_case(name))?;
+        let (found, value) = table?.iter().find(|(found, _)| is_same_name(found.get_ref(), name))?;
         (table, span) = (value.get_ref().as_table(), Some(found.span().start..value.span().end));
     }
     span.map(Spot::Span)

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::policy::Located;
 use super::{Kind, Side, Spot, Weakening};
+use crate::environment::CLAUDE_FOLDER;
 use crate::limits::{Exceeded, Limit};
 use crate::policy::PolicyFile;
 use crate::policy::custom::CustomRule;
@@ -47,12 +48,8 @@ impl WrittenRule {
             }
             let Some(markdown) = read(&path)? else { continue };
             Limit::Imports.admit(seen.len().saturating_sub(roots))?;
-            let folder = path.parent().unwrap_or(&path);
-            let imported =
-                directive::imports_in(&markdown).into_iter().map(|import| match import.strip_prefix("~/").zip(home) {
-                    Some((rest, home)) => paths::normalized(&home.join(rest)),
-                    None => paths::normalized(&folder.join(import)),
-                });
+            let imports = directive::imports_in(&markdown);
+            let imported = imports.iter().map(|word| paths::normalized(&directive::import_path(word, &path, home)));
             waiting.extend(imported.map(|import| (reach.clone(), import)));
             let rules = directive::rules_in(&markdown).into_iter();
             found.extend(rules.map(|(line, rule)| Self { path: path.clone(), line, reach: reach.clone(), rule }));
@@ -94,7 +91,7 @@ impl WrittenRule {
 /// The folder that the rules of a file govern: its own, or the one that holds its `.claude`.
 fn reach_of(path: &Path) -> PathBuf {
     let in_claude = |folder: &&Path| {
-        folder.ends_with(".claude") && (path.starts_with(folder.join("rules")) || path.parent() == Some(folder))
+        folder.ends_with(CLAUDE_FOLDER) && (path.starts_with(folder.join("rules")) || path.parent() == Some(folder))
     };
     path.ancestors().find(in_claude).unwrap_or(path).parent().unwrap_or(path).to_owned()
 }

@@ -67,11 +67,8 @@ struct Git<'a> {
 impl Git<'_> {
     /// What git prints, or `None` when it answers no.
     fn answer(&self, args: &[&str]) -> Result<Option<String>, GitError> {
-        match git::query(self.root, self.env, args) {
-            Ok(output) => Ok(Some(String::from_utf8_lossy(&output).trim_end().to_owned())),
-            Err(GitError::Failed { status: Some(1), .. }) => Ok(None),
-            Err(error) => Err(error),
-        }
+        let output = git::unless_no(git::query(self.root, self.env, args))?;
+        Ok(output.map(|output| String::from_utf8_lossy(&output).trim_end().to_owned()))
     }
 
     fn commit(&self, name: &str) -> Result<Option<String>, GitError> {

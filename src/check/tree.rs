@@ -6,11 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::CheckError;
 use crate::audit::Scope;
-use crate::environment::Environment;
+use crate::environment::{CLAUDE_FOLDER, Environment};
 use crate::limits::Limit;
 use crate::{git, paths, platform, settings, text};
-
-const MOST_LINKS: usize = 40;
 
 /// One version of a repository's files. Every path is absolute.
 pub trait Tree {
@@ -58,7 +56,7 @@ struct Blob {
 impl<'a> WorkTree<'a> {
     pub fn list(root: &'a Path, env: &Environment) -> Result<Self, CheckError> {
         let args =
-            ["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--", ":(icase)*.md", ".claude"];
+            ["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--", ":(icase)*.md", CLAUDE_FOLDER];
         let mut tree = Self { root, tracked: Vec::new(), untracked: Vec::new() };
         for entry in git::query(root, env, &args)?.split(|&byte| byte == 0) {
             let [tag, b' ', name @ ..] = entry else { continue };
@@ -99,7 +97,7 @@ pub fn settings_files(root: &Path, env: &Environment) -> impl Iterator<Item = (S
 
 /// The `bytes` of the file at `path` as text.
 pub fn utf8(path: &Path, bytes: Vec<u8>) -> Result<String, CheckError> {
-    String::from_utf8(bytes).map_err(|_| CheckError::unreadable(path, "it is not UTF-8 text; save it as UTF-8"))
+    String::from_utf8(bytes).map_err(|_| CheckError::unreadable(path, text::ReadError::not_utf8(path).cause))
 }
 
 /// Where `path` leads, which must be inside `root`.
@@ -143,7 +141,7 @@ impl Tree for Commit<'_> {
     /// A link that led outside counts as no file: the change that repairs it must be able to pass.
     fn bytes(&self, path: &Path) -> Result<Option<Vec<u8>>, CheckError> {
         let mut path = path.to_owned();
-        for _ in 0..MOST_LINKS {
+        for _ in 0..paths::MOST_LINKS {
             let Some((at, blob)) = path.ancestors().find_map(|at| self.blobs.get_key_value(at)) else { break };
             if !blob.is_link {
                 return (*at == path).then(|| self.content(blob)).transpose();

@@ -6,7 +6,7 @@ use super::{CommandError, Status, Ui, current_repository, working_folder};
 use crate::deny_entries::DenyEntries;
 use crate::environment::Environment;
 use crate::guard::Guard;
-use crate::policy::{Policy, Protected, RuleId};
+use crate::policy::{Policy, Protected, RuleId, is_same_name};
 use crate::report::policy::still_denied;
 use crate::rules::Reach;
 use crate::state::log::{self, Entry, Outcome};
@@ -31,7 +31,7 @@ pub struct AllowArgs {
 pub fn run(args: &AllowArgs, env: &Environment, ui: &Ui) -> Result<Status, CommandError> {
     let repository = current_repository(env)?;
     let names = Guard::new(env, working_folder(env)?, Reach::Managed).rule_names()?;
-    let Some(rule) = names.iter().find(|name| log::is_same_rule(name, &args.rule)) else {
+    let Some(rule) = names.iter().find(|name| is_same_name(name, &args.rule)) else {
         let meant = text::closest(&args.rule, names.iter().map(String::as_str))
             .map_or(format!("one of {}", names.join(", ")), |name| format!("`{name}`"));
         return Err(CommandError::new(format!("unknown rule `{}`; did you mean {meant}?", args.rule)));
@@ -48,15 +48,8 @@ pub fn run(args: &AllowArgs, env: &Environment, ui: &Ui) -> Result<Status, Comma
     overrides::store(env, Override::new(&repository, rule, SystemTime::now() + args.duration))?;
     let (duration, place) =
         (humantime::format_duration(args.duration), paths::abbreviated(repository.home(), env.home()));
-    if let Err(error) = log::append(
-        env,
-        &[Entry::new(
-            Outcome::Override,
-            repository.home(),
-            rule,
-            &format!("gitflow-hooks allow {rule} --for {duration}"),
-        )],
-    ) {
+    let command = format!("gitflow-hooks allow {rule} --for {duration}");
+    if let Err(error) = log::append(env, &[Entry::new(Outcome::Override, repository.home(), rule, &command)]) {
         ui.message(format_args!("This is not in the log: {error}"));
     }
     if args.duration.is_zero() {

@@ -30,7 +30,7 @@ pub fn run(args: &BannerArgs, env: &Environment, ui: &Ui) -> Result<Status, Comm
     if matches!(payload.event, Event::SessionStart | Event::SubagentStart) {
         return Ok(guard::send(&hook::greet(&payload, env)));
     }
-    let width = Ui::width().or_else(|| env.var("COLUMNS")?.to_str()?.parse().ok()).unwrap_or(USUAL_WIDTH);
+    let width = Ui::width().or_else(|| env.columns()).unwrap_or(USUAL_WIDTH);
     match Overview::of(&payload.folder(env), env) {
         Some(overview) if args.line => ui.result(banner::line(&overview))?,
         Some(overview) => ui.result(banner::boxed(&overview, width))?,

@@ -72,5 +72,5 @@ fn reason(text: &str) -> Result<String, &'static str> {
 }
 
 fn with_hint(error: &CheckError) -> CommandError {
-    error.hint().into_iter().fold(CommandError::new(error.to_string()), CommandError::hint)
+    CommandError::from(error).hints(error.hint())
 }

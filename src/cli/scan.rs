@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{CommandError, Status, Ui};
 use crate::atomic;
-use crate::directive::{self, Directive, Scan, Source};
+use crate::directive::{self, Scan};
 use crate::environment::{Environment, PROGRAM};
 use crate::platform::Mode;
 use crate::report::{diff, scan as report};
@@ -68,7 +68,9 @@ fn tag(args: &ScanArgs, scan: &Scan, ui: &Ui) -> Result<Status, CommandError> {
     ui.result(format_args!("{}\n\n", report::taggable(scan, &chosen, Ui::width())))?;
     let asks = !args.yes && Ui::is_interactive();
     if asks {
-        chosen = pick(scan, chosen)?;
+        chosen = Ui::pick("Which should be enforced?", chosen, |(source, directive)| {
+            report::choice(scan, source, directive)
+        })?;
     }
     let edits = directive::tagged_files(&chosen)?;
     for (source, text) in &edits {
@@ -87,12 +89,4 @@ fn tag(args: &ScanArgs, scan: &Scan, ui: &Ui) -> Result<Status, CommandError> {
     }
     ui.message(format_args!("Tagged {} rule(s).", chosen.len()));
     Ok(Status::Clean)
-}
-
-fn pick<'a>(scan: &Scan, found: Vec<(&'a Source, Directive)>) -> Result<Vec<(&'a Source, Directive)>, CommandError> {
-    let items = found.iter().map(|(source, directive)| (report::choice(scan, source, directive), true));
-    crate::platform::restore_cursor_on_interrupt();
-    let question = dialoguer::MultiSelect::new().with_prompt("Which should be enforced? (space picks, enter goes on)");
-    let picked = question.items_checked(items).report(false).interact_opt()?.unwrap_or_default();
-    Ok(found.into_iter().enumerate().filter(|(index, _)| picked.contains(index)).map(|(_, found)| found).collect())
 }

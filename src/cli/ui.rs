@@ -63,6 +63,15 @@ impl Ui {
         Ok(dialoguer::Confirm::new().with_prompt(question).default(false).interact_opt()?.unwrap_or(false))
     }
 
+    /// Asks which of `items` to keep, and gives those. All start out picked, and no answer means none.
+    pub fn pick<T>(question: &str, items: Vec<T>, label: impl Fn(&T) -> String) -> Result<Vec<T>, CommandError> {
+        platform::restore_cursor_on_interrupt();
+        let prompt = dialoguer::MultiSelect::new().with_prompt(format!("{question} (space picks, enter goes on)"));
+        let prompt = prompt.items_checked(items.iter().map(|item| (label(item), true))).report(false);
+        let picked = prompt.interact_opt()?.unwrap_or_default();
+        Ok(items.into_iter().enumerate().filter(|(index, _)| picked.contains(index)).map(|(_, item)| item).collect())
+    }
+
     /// The terminal's width in columns, if stdout is one.
     pub fn width() -> Option<usize> {
         terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0))

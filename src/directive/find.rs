@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::{imports, tag};
-use crate::environment::Environment;
+use crate::environment::{CLAUDE_FOLDER, Environment};
 use crate::limits::{Exceeded, Limit};
 use crate::policy::custom::Base;
 use crate::text::{self, ReadError};
@@ -92,7 +92,7 @@ impl<'a> Finder<'a> {
         }
         let base = Base::Folder(folder.to_owned());
         NAMES.iter().try_for_each(|name| self.add_file(&folder.join(name), &base))?;
-        self.add_claude_folder(&folder.join(".claude"), &base)
+        self.add_claude_folder(&folder.join(CLAUDE_FOLDER), &base)
     }
 
     fn add_claude_folder(&mut self, folder: &Path, base: &Base) -> Result<(), FindError> {
@@ -164,8 +164,7 @@ impl<'a> Finder<'a> {
         // As in Claude Code, a stray byte spoils only itself. In UTF-16, though, no rule would be found.
         let text = String::from_utf8_lossy(&bytes).into_owned();
         if memchr::memchr(0, &bytes).is_some() && !tag::is_in(&bytes) && tag::is_in(text.replace('\0', "").as_bytes()) {
-            let cause = io::Error::new(ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8");
-            return Err(ReadError { path: real, cause }.into());
+            return Err(ReadError::not_utf8(&real).into());
         }
         Ok(Some(Source { path: real, base: base.clone(), text }))
     }
@@ -190,10 +189,7 @@ impl<'a> Finder<'a> {
     }
 
     fn imports(&self, source: &Source) -> Vec<PathBuf> {
-        let path_of = |word: &str| match word.strip_prefix("~/").zip(self.home) {
-            Some((rest, home)) => home.join(rest),
-            None => source.path.with_file_name(word),
-        };
+        let path_of = |word: &str| imports::import_path(word, &source.path, self.home);
         // Telling an import from an example takes the Markdown parser, which most files never need.
         let could_add = |word: &str| {
             let path = path_of(word);

@@ -1,5 +1,7 @@
 //! The `@path` imports of a Markdown text.
 
+use std::path::{Path, PathBuf};
+
 use super::markdown::{self, Extent};
 use super::tag;
 
@@ -23,4 +25,12 @@ pub fn imports_in(markdown: &str) -> Vec<String> {
 /// Whether `word` is the tag and no path.
 pub fn is_tag(word: &str) -> bool {
     !word.contains(['.', '/']) && tag::is_in(["@", word].concat().as_bytes())
+}
+
+/// The file that the import `word` names in the file at `importer`.
+pub fn import_path(word: &str, importer: &Path, home: Option<&Path>) -> PathBuf {
+    match word.strip_prefix("~/").zip(home) {
+        Some((rest, home)) => home.join(rest),
+        None => importer.with_file_name(word),
+    }
 }

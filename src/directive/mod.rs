@@ -19,7 +19,7 @@ mod tagging;
 pub use compile::{Directive, Select, directives};
 pub use find::{FindError, Finder, Keep, Source, Unread, is_instruction_file};
 pub use grammar::Miss;
-pub use imports::imports_in;
+pub use imports::{import_path, imports_in};
 pub use scan::{NotUnderstood, Scan};
 pub use tagging::tagged_files;
 

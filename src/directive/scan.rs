@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::compile::{Directive, Select, directives};
 use super::find::{FindError, Finder, Keep, Source, Unread};
-use crate::environment::{Environment, PROGRAM};
+use crate::environment::{CLAUDE_FOLDER, Environment, PROGRAM};
 use crate::policy::Origin;
 use crate::policy::custom::{Base, Placed};
 use crate::text::ReadError;
@@ -169,8 +169,8 @@ impl Scan {
 /// Adds the files below `root`, but not those of other repositories and work trees there.
 fn add_nested(finder: &mut Finder, root: &Path) -> Result<(), FindError> {
     let is_sign = |path: &PathBuf| {
-        super::is_instruction_file(path) && !path.components().any(|part| part.as_os_str() == ".claude")
-            || path.ends_with(".claude")
+        super::is_instruction_file(path) && !path.components().any(|part| part.as_os_str() == CLAUDE_FOLDER)
+            || path.ends_with(CLAUDE_FOLDER)
     };
     let mut folders: Vec<PathBuf> =
         walk::below(root).filter(is_sign).filter_map(|path| Some(path.parent()?.to_owned())).collect();

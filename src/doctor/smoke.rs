@@ -12,7 +12,7 @@ use super::silence::which;
 use crate::environment::{Environment, PROGRAM};
 use crate::paths;
 use crate::policy::Level;
-use crate::settings::{self, Event, Failure, HookCommand, Launcher, Registered, ShimFault};
+use crate::settings::{self, Event, Failure, HookCommand, Launcher, Registered, ShimFault, Task};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const HARMLESS: &str = "true";
@@ -70,8 +70,7 @@ impl Trial<'_> {
 
     /// What is wrong with the program that the hooks reach.
     pub fn program_fault(&self) -> io::Result<Option<Check>> {
-        let asking =
-            HookCommand { launcher: self.guard.launcher.clone(), run: "--version".to_owned(), failure: Failure::Open };
+        let asking = HookCommand { launcher: self.guard.launcher.clone(), run: Task::Version, failure: Failure::Open };
         let printed = self.client.output(&asking.to_string(), self.guard.registration.timeout())?;
         let version = printed.as_deref().and_then(|printed| printed.trim().strip_prefix(PROGRAM)).map(str::trim_start);
         let problem = match version {

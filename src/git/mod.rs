@@ -31,7 +31,7 @@ pub use invocation::{Reading, read};
 pub use name::{Branch, Remote};
 pub use options::{Arguments, Grammar};
 pub use place::{Place, PlaceKind, Repositories};
-pub use query::{find_program, query};
+pub use query::{find_program, query, unless_no};
 pub use refs::Target;
 pub use repository::Repository;
 pub use view::{Upstream, View};

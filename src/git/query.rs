@@ -74,7 +74,7 @@ pub(super) fn query_with(
 }
 
 /// Turns git's "no" (exit status 1) into `None`.
-pub(super) fn unless_no(answer: Result<Vec<u8>, GitError>) -> Result<Option<Vec<u8>>, GitError> {
+pub fn unless_no(answer: Result<Vec<u8>, GitError>) -> Result<Option<Vec<u8>>, GitError> {
     match answer {
         Err(GitError::Failed { status: Some(1), .. }) => Ok(None),
         answer => answer.map(Some),

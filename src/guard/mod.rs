@@ -121,14 +121,12 @@ impl Guard {
     /// Writes what `verdict` says to the log. A log that cannot be written changes nothing.
     pub fn log(&self, verdict: &Verdict) {
         let decided = verdict.decisive().map(|finding| (log::Outcome::from(finding.level), finding));
-        let entries = decided.chain(verdict.lifted.iter().map(|finding| (log::Outcome::Override, finding))).map(
-            |(outcome, finding)| {
-                let place = self
-                    .repository_of(&verdict.trace, finding)
-                    .map_or(self.jurisdiction.cwd.clone(), |found| found.home().to_owned());
-                log::Entry::new(outcome, &place, &finding.rule.to_string(), &verdict.trace.steps[finding.step].source)
-            },
-        );
+        let lifted = verdict.lifted.iter().map(|finding| (log::Outcome::Override, finding));
+        let entries = decided.chain(lifted).map(|(outcome, finding)| {
+            let repository = self.repository_of(&verdict.trace, finding);
+            let place = repository.as_deref().map_or(&*self.jurisdiction.cwd, Repository::home);
+            log::Entry::new(outcome, place, &finding.rule.to_string(), &verdict.trace.steps[finding.step].source)
+        });
         let _ = log::append(self.env(), &entries.collect::<Vec<_>>());
     }
 

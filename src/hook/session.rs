@@ -9,6 +9,7 @@ use crate::state::once;
 
 /// The width that fits beside the client's own margin in a usual terminal.
 const WIDTH: usize = 72;
+const MARGIN: usize = 8;
 
 /// Sets up the gate, and tells the person and the model what is in force.
 pub fn greet(payload: &Payload, env: &Environment) -> Reply {
@@ -26,8 +27,8 @@ pub fn greet(payload: &Payload, env: &Environment) -> Reply {
     }
     let mut json = Reply::context(payload.event, &context);
     if payload.event == Event::SessionStart {
-        let columns = env.var("COLUMNS").and_then(|columns| columns.to_str()?.parse::<usize>().ok());
-        let boxed = banner::boxed(&overview, columns.map_or(WIDTH, |columns| columns.saturating_sub(8).min(WIDTH)));
+        let width = env.columns().map_or(WIDTH, |columns| columns.saturating_sub(MARGIN).min(WIDTH));
+        let boxed = banner::boxed(&overview, width);
         let shown =
             if env.var("NO_COLOR").is_some() { anstream::adapter::strip_str(&boxed).to_string() } else { boxed };
         json["systemMessage"] = format!("\n{shown}").into();

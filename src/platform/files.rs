@@ -9,6 +9,9 @@ use std::path::Path;
 pub const MANAGED_SETTINGS_DIR: &str =
     if cfg!(target_os = "macos") { "/Library/Application Support/ClaudeCode" } else { "/etc/claude-code" };
 
+/// Whether the usual file system takes `.ENV` for `.env`.
+pub const NAMES_IGNORE_CASE: bool = cfg!(target_os = "macos");
+
 /// Who may use a file that we create.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {

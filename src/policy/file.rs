@@ -133,11 +133,20 @@ fn deserialize<T: DeserializeOwned>(text: &str) -> Result<T, toml::de::Error> {
     T::deserialize(toml::de::Deserializer::from(table))
 }
 
+/// Whether two names of a key or a rule differ only as a policy file lets them: in letter case, and with `_` for `-`.
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    folded(one) == folded(other)
+}
+
+fn folded(name: &str) -> String {
+    name.to_ascii_lowercase().replace('_', "-")
+}
+
 /// Makes `Branching_Model = "GitFlow"` read as `branching-model = "gitflow"`. Values that are users' own text stay.
 fn fold_names(table: &mut DeTable<'_>, holds_levels: bool) {
     let fold = |name: &mut std::borrow::Cow<'_, str>| {
         if name.contains(|c: char| c.is_ascii_uppercase() || c == '_') {
-            *name = name.to_ascii_lowercase().replace('_', "-").into();
+            *name = folded(name).into();
         }
     };
     for (written, mut value) in std::mem::take(table) {

@@ -126,8 +126,18 @@ impl Policy {
         self.user.iter().chain(&self.own).map(AsRef::as_ref)
     }
 
+    /// Whether `rule` is held at all.
+    pub fn is_on(&self, rule: RuleId) -> bool {
+        self.level(rule) != Level::Off
+    }
+
+    /// How strictly `rule` is held.
+    pub fn level(&self, rule: RuleId) -> Level {
+        self.level_and_origin(rule).0
+    }
+
     /// How strictly `rule` is held, and who says so.
-    pub fn level(&self, rule: RuleId) -> (Level, Origin) {
+    pub fn level_and_origin(&self, rule: RuleId) -> (Level, Origin) {
         if rule.needs_model() && self.model.is_none() {
             return (Level::Off, Origin::BuiltIn);
         }
@@ -148,7 +158,7 @@ impl Policy {
     /// The rules that the repository's own file holds below their default.
     pub fn lowered(&self) -> Vec<(RuleId, Level)> {
         let is_own = |origin: &Origin| matches!((origin, &self.own), (Origin::File { path, .. }, Some(own)) if *path == own.path);
-        let levels = RuleId::iter().map(|rule| (rule, self.level(rule)));
+        let levels = RuleId::iter().map(|rule| (rule, self.level_and_origin(rule)));
         levels
             .filter(|(rule, (level, origin))| *level < rule.default_level() && is_own(origin))
             .map(|(rule, (level, _))| (rule, level))

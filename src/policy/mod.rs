@@ -9,8 +9,8 @@ mod rule;
 pub mod starter;
 pub mod team;
 
-pub use file::{PolicyError, PolicyFile, Project, REPOSITORY_FILE, VERGIL_FILE};
+pub use file::{PolicyError, PolicyFile, Project, REPOSITORY_FILE, VERGIL_FILE, is_same_name};
 pub use layers::{LayerError, Policy, Reason};
 pub use model::{Model, Naming, SOME_ISSUE};
-pub use protected::{Likelihood, Protected, USUALLY_PROTECTED};
+pub use protected::{Likelihood, Protected};
 pub use rule::{Level, Origin, RuleId};

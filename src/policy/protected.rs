@@ -4,7 +4,7 @@ use crate::git::{Branch, GitError, Repository};
 use crate::text::glob_matches;
 
 /// The names that are protected where no policy file lists its own.
-pub const USUALLY_PROTECTED: [&str; 4] = ["main", "master", "develop", "release"];
+const USUALLY_PROTECTED: [&str; 4] = ["main", "master", "develop", "release"];
 
 /// An answer about a name that may be known only in part.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,9 +23,14 @@ impl Protected {
         Self(patterns)
     }
 
+    /// The usual names, for no repository in particular.
+    pub fn anywhere() -> Self {
+        Self(USUALLY_PROTECTED.map(str::to_owned).into())
+    }
+
     /// The usual names, with git-flow's long-lived branches and the remote's default one.
     pub fn usual(repository: &Repository) -> Result<Self, GitError> {
-        let mut names: Vec<String> = USUALLY_PROTECTED.map(str::to_owned).into();
+        let Self(mut names) = Self::anywhere();
         let default = repository.default_branch()?;
         for name in repository.config()?.gitflow_bases().chain(default.as_ref().map(Branch::as_str)) {
             if !names.iter().any(|known| known == name) {

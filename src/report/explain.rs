@@ -57,62 +57,12 @@ impl Explanation {
         deny_entries: Vec<DenyEntry>,
         home: Option<&Path>,
     ) -> Self {
-        let mut actions: Vec<ExplainedAction> = Vec::new();
-        let steps = &verdict.trace.steps;
-        for (index, step) in steps.iter().enumerate() {
-            let is_covered =
-                matches!(steps.get(index + 1).map(|next| &next.action), Some(Action::Git(_) | Action::Forge(_)));
-            let findings = verdict
-                .findings
-                .iter()
-                .map(|finding| (finding, false))
-                .chain(verdict.lifted.iter().map(|finding| (finding, true)));
-            let findings: Vec<_> = findings
-                .filter(|(finding, _)| finding.step == index)
-                .map(|(finding, lifted)| explained(finding, lifted, home))
-                .collect();
-            if findings.is_empty()
-                && (matches!(step.action, Action::Tool(_)) || is_covered && matches!(step.action, Action::Run(_)))
-            {
-                continue;
-            }
-            let view = match &step.action {
-                Action::Git(git) => Some(&git.operation.view),
-                Action::Forge(forge) => Some(&forge.view),
-                Action::Tool(_) | Action::Run(_) | Action::File(_) | Action::Unreadable(_) => None,
-            };
-            let view = view.filter(|view| view.place.kind != PlaceKind::Outside);
-            let repository = view.map(|view| shown_path(&view.place.root, home));
-            let action = ExplainedAction {
-                command: printable(&step.source),
-                does: does(step, home),
-                repository,
-                branch: view.map(branch_of),
-                findings,
-            };
-            match actions.last_mut() {
-                Some(last) if *last == action => {}
-                Some(last)
-                    if last.command == action.command && (last.repository.is_none() || action.repository.is_none()) =>
-                {
-                    last.extend(action);
-                }
-                Some(_) | None => actions.push(action),
-            }
+        Self {
+            verdict: Some(verdict.level()).filter(|level| *level != Level::Off),
+            policy: policy_text(here, home),
+            actions: actions(verdict, home),
+            deny_entries,
         }
-        let verdict = Some(verdict.level()).filter(|level| *level != Level::Off);
-        let policy = match here {
-            Ok(Some(governed)) => {
-                let rules = governed
-                    .policy
-                    .model
-                    .map_or("the base rules apply".to_owned(), |model| format!("the base and {model} rules apply"));
-                format!("{rules} to this repository, because {}", super::policy::reason(&governed.policy.reason, home))
-            }
-            Ok(None) => "not managed: that takes a policy file in the repository, or a remote and a user policy that does not list it as unmanaged".to_owned(),
-            Err(error) => format!("broken: {}", printable(&error.to_string())),
-        };
-        Self { verdict, policy, actions, deny_entries }
     }
 
     pub fn text(&self) -> String {
@@ -133,6 +83,40 @@ impl Explanation {
     }
 }
 
+/// What the call does. The steps of one command in one repository make one action.
+fn actions(verdict: &Verdict, home: Option<&Path>) -> Vec<ExplainedAction> {
+    let mut actions: Vec<ExplainedAction> = Vec::new();
+    for action in (0..verdict.trace.steps.len()).filter_map(|index| ExplainedAction::of(verdict, index, home)) {
+        match actions.last_mut() {
+            Some(last) if *last == action => {}
+            Some(last)
+                if last.command == action.command && (last.repository.is_none() || action.repository.is_none()) =>
+            {
+                last.extend(action);
+            }
+            Some(_) | None => actions.push(action),
+        }
+    }
+    actions
+}
+
+fn policy_text(here: &Result<Option<Rc<Governed>>, LayerError>, home: Option<&Path>) -> String {
+    match here {
+        Ok(Some(governed)) => {
+            let policy = &governed.policy;
+            let rules = policy.model.map_or("base".to_owned(), |model| format!("base and {model}"));
+            format!(
+                "the {rules} rules apply to this repository, because {}",
+                super::policy::reason(&policy.reason, home)
+            )
+        }
+        Ok(None) => "not managed: that takes a policy file in the repository, \
+                     or a remote and a user policy that does not list it as unmanaged"
+            .to_owned(),
+        Err(error) => format!("broken: {}", printable(&error.to_string())),
+    }
+}
+
 fn painted(level: Level) -> String {
     paint(if level == Level::Deny { BAD } else { CAUTION }, level)
 }
@@ -143,6 +127,38 @@ fn level_or_pass<S: serde::Serializer>(verdict: &Option<Level>, serializer: S) -
 }
 
 impl ExplainedAction {
+    /// Step `index` of the verdict's trace, unless it breaks no rule and the steps after it say more.
+    fn of(verdict: &Verdict, index: usize, home: Option<&Path>) -> Option<Self> {
+        let steps = &verdict.trace.steps;
+        let step = &steps[index];
+        let standing = verdict.findings.iter().map(|finding| (finding, false));
+        let lifted = verdict.lifted.iter().map(|finding| (finding, true));
+        let own = standing.chain(lifted).filter(|(finding, _)| finding.step == index);
+        let findings: Vec<_> = own.map(|(finding, lifted)| explained(finding, lifted, home)).collect();
+
+        let next = steps.get(index + 1).map(|next| &next.action);
+        let is_prelude = matches!(
+            (&step.action, next),
+            (Action::Tool(_), _) | (Action::Run(_), Some(Action::Git(_) | Action::Forge(_)))
+        );
+        if is_prelude && findings.is_empty() {
+            return None;
+        }
+        let view = match &step.action {
+            Action::Git(git) => Some(&git.operation.view),
+            Action::Forge(forge) => Some(&forge.view),
+            Action::Tool(_) | Action::Run(_) | Action::File(_) | Action::Unreadable(_) => None,
+        };
+        let view = view.filter(|view| view.place.kind != PlaceKind::Outside);
+        Some(Self {
+            command: printable(&step.source),
+            does: does(step, home),
+            repository: view.map(|view| shown_path(&view.place.root, home)),
+            branch: view.map(branch_of),
+            findings,
+        })
+    }
+
     fn lines(&self) -> Vec<String> {
         let place = self
             .repository

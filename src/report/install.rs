@@ -5,7 +5,7 @@ use std::path::Path;
 use unicode_width::UnicodeWidthStr;
 
 use super::diff;
-use super::style::{CAUTION, FAINT, STRONG, paint};
+use super::style::{CAUTION, FAINT, STRONG, padded, paint};
 use crate::audit::{Document, Scope};
 use crate::environment::Environment;
 use crate::paths::{self, abbreviated};
@@ -186,8 +186,6 @@ fn tally(sign: char, items: &[Item]) -> Vec<String> {
 fn columns(rows: impl Iterator<Item = [String; 2]>) -> String {
     let rows: Vec<[String; 2]> = rows.collect();
     let width = rows.iter().map(|[name, _]| name.width()).max().unwrap_or(0);
-    let line = |[name, remark]: &[String; 2]| {
-        ["  ", name, &" ".repeat(width - name.width() + 2), &paint(FAINT, remark), "\n"].concat()
-    };
+    let line = |[name, remark]: &[String; 2]| format!("  {}  {}\n", padded(name, width), paint(FAINT, remark));
     rows.iter().map(line).collect()
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::style::{BAD, CAUTION, FAINT, HINT, paint};
+use super::style::{BAD, CAUTION, FAINT, HINT, padded, paint};
 use crate::paths;
 use crate::state::log::{Entry, Outcome};
 use crate::text::printable;
@@ -13,7 +13,6 @@ use crate::text::printable;
 pub fn table(entries: &[Entry], home: Option<&Path>) -> String {
     let place = |entry: &Entry| paths::abbreviated(Path::new(&entry.repository), home);
     let widest = |text: &dyn Fn(&Entry) -> String| entries.iter().map(|entry| text(entry).width()).max().unwrap_or(0);
-    let padded = |text: String, width: usize| format!("{text}{}", " ".repeat(width.saturating_sub(text.width())));
     let (outcomes, places, rules) =
         (widest(&|entry| entry.outcome.to_string()), widest(&place), widest(&|entry| printable(&entry.rule)));
     let line = |entry: &Entry| {
@@ -22,8 +21,8 @@ pub fn table(entries: &[Entry], home: Option<&Path>) -> String {
             Outcome::Ask | Outcome::Warn => CAUTION,
             Outcome::Override => HINT,
         };
-        let outcome = paint(style, padded(entry.outcome.to_string(), outcomes));
-        let (place, rule) = (padded(place(entry), places), padded(printable(&entry.rule), rules));
+        let outcome = paint(style, padded(&entry.outcome.to_string(), outcomes));
+        let (place, rule) = (padded(&place(entry), places), padded(&printable(&entry.rule), rules));
         format!("{}  {outcome}  {place}  {rule}  {}", paint(FAINT, printable(&entry.time)), printable(&entry.command))
     };
     entries.iter().map(line).collect::<Vec<_>>().join("\n")

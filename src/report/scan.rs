@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use super::style::{CAUTION, FAINT, HINT, STRONG, paint};
+use super::style::{CAUTION, FAINT, HINT, STRONG, padded, paint};
 use crate::directive::{Directive, FindError, Scan, Source};
 use crate::policy::custom::CustomRule;
 use crate::policy::{Level, Origin};
@@ -128,11 +128,11 @@ fn widths(rows: &[[String; 6]], total: usize) -> [usize; 6] {
 fn row_lines(row: &[String; 6], widths: &[usize; 6]) -> Vec<String> {
     let cells: Vec<Vec<String>> = row.iter().zip(widths).map(|(cell, width)| wrapped(cell, *width)).collect();
     let line = |index: usize| {
-        let padded = cells.iter().zip(widths).map(|(lines, width)| {
+        let pieces = cells.iter().zip(widths).map(|(lines, width)| {
             let text = lines.get(index).map_or("", String::as_str);
-            [GAP, text, &" ".repeat(width.saturating_sub(text.width()))].concat()
+            GAP.to_owned() + &padded(text, *width)
         });
-        padded.collect::<String>().trim_end().to_owned()
+        pieces.collect::<String>().trim_end().to_owned()
     };
     (0..cells.iter().map(Vec::len).max().unwrap_or(0)).map(line).collect()
 }

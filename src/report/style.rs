@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -14,4 +15,9 @@ pub const FAINT: Style = Style::new().dimmed();
 /// `text` in `style`.
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
+}
+
+/// `text` with spaces added to make it `width` columns wide.
+pub fn padded(text: &str, width: usize) -> String {
+    [text, &" ".repeat(width.saturating_sub(text.width()))].concat()
 }

@@ -136,7 +136,7 @@ impl Check<'_> {
     }
 
     pub fn is_on(&self, rule: RuleId) -> bool {
-        self.governed.policy.level(rule).0 != Level::Off
+        self.governed.policy.is_on(rule)
     }
 
     pub fn report(&mut self, rule: RuleId, fact: String, remedy: Remedy) {
@@ -147,7 +147,7 @@ impl Check<'_> {
         if self.door == Door::Guessed && rule != RuleId::Unresolved {
             return self.unresolved(rule, "which program this is");
         }
-        let (level, origin) = self.governed.policy.level(rule);
+        let (level, origin) = self.governed.policy.level_and_origin(rule);
         let rule = RuleName::BuiltIn(rule);
         let is_repeat =
             || self.findings.iter().rev().take_while(|found| found.step == self.index).any(|found| found.rule == rule);
@@ -173,7 +173,7 @@ impl Check<'_> {
         let remedy =
             Remedy::advice("Spell the value out. If a command gives it, run that first, in a call of its own.");
         let fact = format!("The guard cannot know {what}{stake}.");
-        self.report_at_most(self.governed.policy.level(rule).0, RuleId::Unresolved, fact, remedy);
+        self.report_at_most(self.governed.policy.level(rule), RuleId::Unresolved, fact, remedy);
     }
 
     /// Whether `branch` is protected. One that the line has just made is new, whatever its unknown name is.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::git::{GitError, PlaceKind, Repositories, Repository, View};
-use crate::policy::{LayerError, Model, Naming, Policy, PolicyError, PolicyFile, Protected, Reason, USUALLY_PROTECTED};
+use crate::policy::{LayerError, Model, Naming, Policy, PolicyError, PolicyFile, Protected, Reason};
 
 /// Which repositories are judged.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -115,9 +115,7 @@ impl Governed {
     }
 
     pub fn protected(&self) -> Result<&Protected, GitError> {
-        let usual = || {
-            self.policy.listed_branches().unwrap_or_else(|| Protected::new(USUALLY_PROTECTED.map(str::to_owned).into()))
-        };
+        let usual = || self.policy.listed_branches().unwrap_or_else(Protected::anywhere);
         let read =
             || self.repository.as_ref().map_or_else(|| Ok(usual()), |repository| self.policy.protected(repository));
         self.protected.get_or_init(read).as_ref().map_err(Clone::clone)

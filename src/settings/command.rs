@@ -33,6 +33,19 @@ pub enum Failure {
     Open,
 }
 
+/// What a command asks of the program.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Task {
+    Guard,
+    Banner,
+    /// No hook does this. It shows which program a hook reaches.
+    #[serde(skip)]
+    #[strum(to_string = "--version")]
+    Version,
+}
+
 /// A file on the user's machine.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Location {
@@ -98,8 +111,7 @@ impl Launcher {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct HookCommand {
     pub launcher: Launcher,
-    /// The subcommand that it runs.
-    pub run: String,
+    pub run: Task,
     pub failure: Failure,
 }
 
@@ -108,7 +120,8 @@ impl HookCommand {
     pub fn parse(text: &str) -> Option<Self> {
         let (head, failure) = text.strip_suffix(OR_BLOCK).map_or((text, Failure::Open), |head| (head, Failure::Closed));
         let head = if head.starts_with(PROJECT) { head.rsplit_once(OR_ELSE)?.0 } else { head };
-        let (head, run) = head.rsplit_once(' ').filter(|(_, run)| matches!(*run, "guard" | "banner"))?;
+        let (head, run) = head.rsplit_once(' ')?;
+        let run = [Task::Guard, Task::Banner].into_iter().find(|task| task.to_string() == run)?;
         let launcher = if let Some(shim) = head.strip_prefix(PROJECT) {
             Launcher::Shim(inside_project(shim.trim_end_matches(OPTIONAL))?)
         } else {
@@ -120,13 +133,13 @@ impl HookCommand {
             }
         };
         // The pieces were cut out loosely. Only a command that is written back the same is ours.
-        Some(Self { launcher, run: run.to_owned(), failure }).filter(|command| command.to_string() == text)
+        Some(Self { launcher, run, failure }).filter(|command| command.to_string() == text)
     }
 }
 
 impl fmt::Display for HookCommand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let run = &self.run;
+        let run = self.run;
         match (&self.launcher, self.failure) {
             (Launcher::Shim(shim), Failure::Closed) => {
                 write!(f, "{PROJECT}{} {run}{}", quoted(shim), if_gone(run, self.failure))
@@ -150,13 +163,13 @@ impl fmt::Display for HookCommand {
 
 /// The command that runs the script at this path inside the project.
 pub fn script_command(script: &Path, failure: Failure) -> String {
-    format!("{PROJECT}{}{}", quoted(script), if_gone("guard", failure))
+    format!("{PROJECT}{}{}", quoted(script), if_gone(Task::Guard, failure))
 }
 
 /// The end of a command that runs a project's script. The program stands in if the shell finds no such script.
 ///
 /// A session can check out a branch from before the install. With only `|| exit 2`, it could never leave that branch.
-fn if_gone(run: &str, failure: Failure) -> String {
+fn if_gone(run: Task, failure: Failure) -> String {
     match failure {
         Failure::Closed => format!("{OR_ELSE}[ $? = 127 ] && {PROGRAM} {run}; }}{OR_BLOCK}"),
         Failure::Open => format!("{OR_ELSE}s=$?; [ $s = 127 ] || exit $s; {PROGRAM} {run}; }}"),
@@ -196,7 +209,7 @@ mod tests {
         ];
         for launcher in launchers {
             for failure in [Failure::Closed, Failure::Open] {
-                let text = HookCommand { launcher: launcher.clone(), run: "guard".to_owned(), failure }.to_string();
+                let text = HookCommand { launcher: launcher.clone(), run: Task::Guard, failure }.to_string();
                 assert_eq!(HookCommand::parse(&text).map(|command| command.to_string()), Some(text));
             }
         }
@@ -205,12 +218,12 @@ mod tests {
     #[test]
     fn a_changed_command_is_not_ours() {
         let launcher = Launcher::Program { program: Location::Absolute("/bin/x".into()), shim: None };
-        let ours = HookCommand { launcher, run: "guard".to_owned(), failure: Failure::Closed }.to_string();
+        let ours = HookCommand { launcher, run: Task::Guard, failure: Failure::Closed }.to_string();
         for text in [
             ours.replace("/bin/x", "/bin/x;exit"),
             ours.replace("/bin/x", "/$(true)"),
             format!("{ours} || true"),
-            format!("{PROJECT}../guard.sh guard{}", if_gone("guard", Failure::Closed)),
+            format!("{PROJECT}../guard.sh guard{}", if_gone(Task::Guard, Failure::Closed)),
             format!("{PROJECT}guard.sh guard{OR_ELSE}true; }}{OR_BLOCK}"),
             format!("{PROJECT}.claude/hooks/guard.sh"),
         ] {

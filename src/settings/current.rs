@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 
 use super::draft::Draft;
 use super::edit::{self, Misfit};
-use super::item::{DEFAULTS, Item, List};
+use super::item::{Item, List};
 use super::plan::{Change, Plan, Role};
 use super::receipt::{self, Receipt, Void};
 use super::{SettingsError, Target};
-use crate::audit::{self, Document, DocumentError, Flaw, Scope};
+use crate::audit::{self, DEFAULTS, Document, DocumentError, Flaw, Scope};
 use crate::environment::Environment;
 use crate::platform::Mode;
 use crate::{paths, text};

@@ -8,10 +8,8 @@ use serde_json::{Value, json};
 use strum::IntoEnumIterator;
 
 use super::command::HookCommand;
+use crate::audit::DEFAULTS;
 use crate::text::shortened;
-
-/// Stands for Claude Code's own rules in an `autoMode` list, which otherwise replaces them.
-pub const DEFAULTS: &str = "$defaults";
 
 /// A list of rules in a settings file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, strum::EnumIter, strum::IntoStaticStr)]

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::command::{Failure, HookCommand, Launcher};
+use super::command::{Failure, HookCommand, Launcher, Task};
 use super::item::Hook;
 use crate::policy::RuleId;
 
@@ -75,7 +75,7 @@ pub struct Registration {
     pub id: String,
     pub event: Event,
     matcher: Option<String>,
-    pub run: String,
+    pub run: Task,
     pub fails: Failure,
     /// In seconds.
     timeout: u64,
@@ -102,7 +102,7 @@ impl Registration {
 
     /// That hook's shell command.
     pub fn command(&self, launcher: &Launcher) -> String {
-        HookCommand { launcher: launcher.clone(), run: self.run.clone(), failure: self.fails }.to_string()
+        HookCommand { launcher: launcher.clone(), run: self.run, failure: self.fails }.to_string()
     }
 
     /// How long the client waits for it.

@@ -28,7 +28,7 @@ mod store;
 mod target;
 mod uninstall;
 
-pub use command::{Failure, HookCommand, Launcher, Location};
+pub use command::{Failure, HookCommand, Launcher, Location, Task};
 pub use error::SettingsError;
 pub use gaps::{Gap, Registered, registered};
 pub use install::Install;

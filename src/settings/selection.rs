@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use toml::Spanned;
 
 use super::command::Failure;
-use super::item::{DEFAULTS, Item, List};
+use super::item::{Item, List};
 use super::manifest::{BRANCH, GIT, HOOKS, PROSE, Passage, RULES, Registration, USUAL_BRANCHES};
-use crate::audit::Scope;
+use crate::audit::{DEFAULTS, Scope};
 use crate::environment::PROGRAM;
 use crate::pattern::{Anchors, Effect, RuleList};
 use crate::policy::{Level, PolicyError, PolicyFile, RuleId};

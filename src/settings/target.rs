@@ -5,13 +5,11 @@ use std::rc::Rc;
 
 use super::{Selection, SettingsError};
 use crate::audit::Scope;
-use crate::environment::Environment;
-use crate::git::{self, GitError, Repository};
+use crate::environment::{CLAUDE_FOLDER, Environment};
+use crate::git::{self, Repository};
 use crate::policy::{Level, Policy, PolicyFile, REPOSITORY_FILE, Reason, RuleId};
 use crate::{paths, platform, text};
 
-/// The folder of a project's settings, relative to its root.
-const PROJECT_FOLDER: &str = ".claude";
 /// The folder of managed drop-ins, relative to the managed folder.
 pub const DROP_INS: &str = "managed-settings.d";
 
@@ -19,8 +17,8 @@ pub const DROP_INS: &str = "managed-settings.d";
 pub fn file_of(scope: Scope, env: &Environment, root: Option<&Path>) -> Option<PathBuf> {
     Some(match scope {
         Scope::User => env.claude_dir()?.join("settings.json"),
-        Scope::Project => root?.join(PROJECT_FOLDER).join("settings.json"),
-        Scope::Local => root?.join(PROJECT_FOLDER).join("settings.local.json"),
+        Scope::Project => root?.join(CLAUDE_FOLDER).join("settings.json"),
+        Scope::Local => root?.join(CLAUDE_FOLDER).join("settings.local.json"),
         Scope::Managed => Path::new(platform::MANAGED_SETTINGS_DIR).join(DROP_INS).join("gitflow-hooks.json"),
     })
 }
@@ -49,7 +47,7 @@ impl Target {
         let mut repository = None;
         if scope.is_in_repository() {
             // `--settings other/.claude/settings.json` means that project.
-            let folder = named.as_deref().and_then(Path::parent).filter(|folder| folder.ends_with(PROJECT_FOLDER));
+            let folder = named.as_deref().and_then(Path::parent).filter(|folder| folder.ends_with(CLAUDE_FOLDER));
             let found = Repository::discover(folder.and_then(Path::parent).unwrap_or(cwd), env)?;
             let found = found.filter(|found| found.work_tree().is_some());
             repository = Some(found.ok_or(SettingsError::NoRepository(scope))?);
@@ -84,7 +82,7 @@ impl Target {
     pub fn folder(&self) -> Option<PathBuf> {
         match self.scope {
             Scope::User => self.file.parent().map(Path::to_owned),
-            Scope::Project => self.root().map(|root| root.join(PROJECT_FOLDER)),
+            Scope::Project => self.root().map(|root| root.join(CLAUDE_FOLDER)),
             Scope::Local | Scope::Managed => None,
         }
     }
@@ -98,11 +96,11 @@ impl Target {
     pub fn policy(&self, env: &Environment) -> Result<Governing, SettingsError> {
         let Some(repository) = &self.repository else {
             let file = PolicyFile::of_user(env)?.map(Rc::new);
-            let (raw_git, _) = Policy::base(file.clone()).level(RuleId::RawGit);
+            let raw_git = Policy::base(file.clone()).level(RuleId::RawGit);
             return Ok(Governing { exists: file.is_some(), file, raw_git });
         };
         let policy = Policy::of(repository, &Ok(None))?.filter(|policy| matches!(policy.reason, Reason::File(_)));
-        let raw_git = policy.as_ref().map_or(Level::Off, |policy| policy.level(RuleId::RawGit).0);
+        let raw_git = policy.as_ref().map_or(Level::Off, |policy| policy.level(RuleId::RawGit));
         Ok(Governing { exists: policy.is_some(), file: policy.and_then(|policy| policy.own), raw_git })
     }
 
@@ -128,11 +126,9 @@ impl Target {
         inside.first()?;
         let mut arguments = vec!["-c", "core.quotePath=false", "check-ignore", "--"];
         arguments.extend(inside.iter().map(|(_, name)| name.as_str()));
-        let listed = match git::query(repository.root(), repository.env(), &arguments) {
-            Ok(listed) => String::from_utf8_lossy(&listed).into_owned(),
-            Err(GitError::Failed { status: Some(1), .. }) => String::new(),
-            Err(_) => return None,
-        };
+        let listed =
+            git::unless_no(git::query(repository.root(), repository.env(), &arguments)).ok()?.unwrap_or_default();
+        let listed = String::from_utf8_lossy(&listed);
         Some(inside.iter().filter(|(_, name)| listed.lines().any(|line| line == name)).map(|(file, _)| *file).collect())
     }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::mask::masked;
 use crate::environment::Environment;
-use crate::policy::Level;
+use crate::policy::{Level, is_same_name};
 use crate::{platform, text};
 
 /// The log is two files of at most this size: the current one and the one before.
@@ -77,15 +77,10 @@ pub struct Filter {
 impl Filter {
     fn admits(&self, entry: &Entry) -> bool {
         self.outcome.is_none_or(|outcome| outcome == entry.outcome)
-            && self.rule.as_ref().is_none_or(|rule| is_same_rule(rule, &entry.rule))
+            && self.rule.as_ref().is_none_or(|rule| is_same_name(rule, &entry.rule))
             && self.repository.as_ref().is_none_or(|root| root.to_string_lossy() == entry.repository)
             && self.since.is_none_or(|since| humantime::parse_rfc3339(&entry.time).is_ok_and(|time| time >= since))
     }
-}
-
-/// Whether two names of a rule differ only as a policy file lets them: in letter case, and with `_` for `-`.
-pub fn is_same_rule(one: &str, other: &str) -> bool {
-    one.replace('_', "-").eq_ignore_ascii_case(&other.replace('_', "-"))
 }
 
 /// Adds `entries` in one write, so that parallel writers never mix their lines.

@@ -119,5 +119,5 @@ impl Consent {
 /// `error` with what to do about it.
 pub fn explained(error: SettingsError) -> CommandError {
     let hint = error.hint();
-    hint.into_iter().fold(error.into(), CommandError::hint)
+    CommandError::from(error).hints(hint)
 }

@@ -7,6 +7,8 @@ use gix_glob::wildmatch::Mode;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::platform::NAMES_IGNORE_CASE;
+
 /// Endings of folders that people think of as files.
 const BUNDLES: [&str; 6] = [".xcodeproj", ".xcworkspace", ".xcassets", ".lproj", ".framework", ".egg-info"];
 
@@ -108,8 +110,7 @@ impl PathPattern {
 
 fn is_match(glob: &str, text: &Path) -> bool {
     let text = text.as_os_str().as_encoded_bytes();
-    // macOS's usual file system takes `.ENV` for `.env`.
-    let case = if cfg!(target_os = "macos") { Mode::IGNORE_CASE } else { Mode::empty() };
+    let case = if NAMES_IGNORE_CASE { Mode::IGNORE_CASE } else { Mode::empty() };
     // The first test is for names such as `[id].tsx`.
     glob.as_bytes() == text || gix_glob::wildmatch(glob.into(), text.into(), Mode::NO_MATCH_SLASH_LITERAL | case)
 }

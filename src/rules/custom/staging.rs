@@ -1,13 +1,11 @@
 //! The files that `git add` and `git commit` put on their way into history.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 use super::scene::Scene;
 use crate::git::{GitError, Loss, Overwrite, Reach, Selection, query};
-use crate::paths;
 use crate::trace::Action;
+use crate::{paths, platform};
 
 pub fn files(scene: &Scene, step: usize) -> Result<Vec<PathBuf>, GitError> {
     let Action::Git(git) = &scene.steps()[step].action else { return Ok(Vec::new()) };
@@ -32,7 +30,7 @@ pub fn files(scene: &Scene, step: usize) -> Result<Vec<PathBuf>, GitError> {
         Ok(output
             .split(|byte| *byte == 0)
             .filter(|name| !name.is_empty())
-            .map(|name| disk.root().join(OsStr::from_bytes(name)))
+            .map(|name| disk.root().join(platform::os_str(name)))
             .collect())
     };
     let takes_all = pathspecs.is_empty() && arguments.has_any(&["all", "update"]);

@@ -19,7 +19,7 @@ const MOST_SHOWN: usize = 3;
 const LONGEST_SHOWN: usize = 240;
 
 /// The rest of a sentence that begins with "It", or why the change cannot be judged.
-type Verdict = Result<Option<String>, Box<dyn Error>>;
+type Judgement = Result<Option<String>, Box<dyn Error>>;
 
 /// What makes a change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,7 +48,7 @@ impl Attempt<'_> {
         }
     }
 
-    fn judge(&self, disk: &mut Disk) -> Verdict {
+    fn judge(&self, disk: &mut Disk) -> Judgement {
         let Guarded { target, owner, path } = self.guarded;
         let old = match (disk.read(path), target) {
             // A folder has no text, and no rule comes from a text that cannot be read.
@@ -93,7 +93,7 @@ impl Attempt<'_> {
         (is_ours && !stays).then(|| format!("{} {}, which runs the guard", self.effect.verb(), self.name()))
     }
 
-    fn to_prose(&self, outcome: &Outcome, edit: &Edit<'_>) -> Verdict {
+    fn to_prose(&self, outcome: &Outcome, edit: &Edit<'_>) -> Judgement {
         let lost = |after: &Disk| instructions::lost(edit.path, &edit.before, after, self.env);
         Ok(match outcome {
             Outcome::Grows | Outcome::Reformatted => None,
@@ -107,7 +107,7 @@ impl Attempt<'_> {
     }
 
     /// For settings and policy files.
-    fn to_configuration(&self, outcome: &Outcome, audit: impl FnOnce() -> Audit) -> Verdict {
+    fn to_configuration(&self, outcome: &Outcome, audit: impl FnOnce() -> Audit) -> Judgement {
         let weakens = if let Outcome::Holds(_) = outcome { self.weakens(&audit()?) } else { None };
         let depended_on = |deed: &str| Some(format!("{deed} {}, which the guard depends on", self.name()));
         Ok(weakens.or_else(|| match outcome {

@@ -85,7 +85,7 @@ fn level(owner: &Owner, env: &Environment) -> Option<(Level, Origin)> {
         Owner::Repository(folder) => policy_at(folder, env),
     };
     match policy {
-        Ok(policy) => Some(policy?.level(RULE)).filter(|(level, _)| *level > Level::Off),
+        Ok(policy) => Some(policy?.level_and_origin(RULE)).filter(|(level, _)| *level > Level::Off),
         // A broken policy cannot lower the rule.
         Err(_) => Some((RULE.default_level(), Origin::BuiltIn)),
     }

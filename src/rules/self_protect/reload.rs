@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::layers::Layers;
 use crate::audit::{self, Conflict, Handler, Scope, Spot};
-use crate::environment::Environment;
+use crate::environment::{CLAUDE_FOLDER, Environment};
 use crate::settings::{self, Selection};
 use crate::{paths, text};
 
@@ -76,7 +76,7 @@ fn runs_from_elsewhere(layers: &Layers, env: &Environment) -> bool {
 }
 
 fn is_in_claude_folder(file: &Path) -> bool {
-    file.parent().is_some_and(|folder| folder.ends_with(".claude"))
+    file.parent().is_some_and(|folder| folder.ends_with(CLAUDE_FOLDER))
 }
 
 /// Whether `conflict` is a variable that this very hook runs under, such as a shell prefix that only logs.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::effect::{Effect, entry};
 use crate::audit::Scope;
-use crate::environment::{Environment, PROGRAM};
+use crate::environment::{CLAUDE_FOLDER, Environment, PROGRAM};
 use crate::platform::MANAGED_SETTINGS_DIR;
 use crate::policy::{REPOSITORY_FILE, VERGIL_FILE};
 use crate::shell::Word;
@@ -29,7 +29,7 @@ pub enum Target {
 }
 
 const BINARY: Target = Target::Whole("the guard's program");
-const CLAUDE_FOLDER: Target = Target::Whole("the folder of Claude Code's settings");
+const SETTINGS_FOLDER: Target = Target::Whole("the folder of Claude Code's settings");
 const RECORDS: Target = Target::Whole("the guard's own records");
 
 /// Whose policy decides.
@@ -57,14 +57,14 @@ pub const IN_REPOSITORY: [(&str, Target); 9] = [
     (VERGIL_FILE, Target::Policy),
     (".claude/hooks/*", Target::Script),
     (".git/hooks/*", Target::GitHook),
-    (".claude", CLAUDE_FOLDER),
+    (CLAUDE_FOLDER, SETTINGS_FOLDER),
     (".git/hooks", Target::Whole("the folder of git's hooks")),
     (".git", Target::Whole("the folder that holds git's hooks")),
 ];
 
 /// Whether `path` needs a closer look. For an ordinary source file this is one `lstat`.
 pub fn may_matter(path: &Path) -> bool {
-    let is_telling = |part: &OsStr| [".claude", ".git", PROGRAM].iter().any(|name| part.eq_ignore_ascii_case(name));
+    let is_telling = |part: &OsStr| [CLAUDE_FOLDER, ".git", PROGRAM].iter().any(|name| part.eq_ignore_ascii_case(name));
     path.extension().is_none()
         || has_extension(path, &["json", "toml", "sh"])
         || has_extension(path, &PROSE)
@@ -110,7 +110,7 @@ pub fn of_user(env: &Environment) -> impl Iterator<Item = Guarded> {
         (settings::file_of(Scope::User, env, None), Target::Settings(Scope::User)),
         (env.user_policy_file(), Target::Policy),
         (env.config_home().map(|folder| folder.join(PROGRAM)), Target::Whole("the folder of the user's policy")),
-        (env.claude_dir(), CLAUDE_FOLDER),
+        (env.claude_dir(), SETTINGS_FOLDER),
         (env.state_dir(), RECORDS),
         (env.home().map(|home| home.join(".cargo/bin").join(PROGRAM)), BINARY),
         (std::env::current_exe().ok().filter(|running| running.ends_with(PROGRAM)), BINARY),
