@@ -9,6 +9,11 @@ use crate::audit::Scope;
 use crate::environment::Environment;
 use crate::paths;
 
+/// Every file for a session in `folder`, with those of the `managed` folder unless it cannot be listed.
+pub fn session_files(env: &Environment, folder: &Path, root: &Path, managed: &Path) -> Vec<(Scope, PathBuf)> {
+    [own_files(env, folder, root), managed_files(managed).unwrap_or_default()].concat()
+}
+
 /// The files of the user and the project for a session in `folder`, from the weakest to the strongest.
 ///
 /// Of the repository at `root`, a session in a subfolder reads only the local file.

@@ -6,13 +6,13 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::disk::Disk;
-use super::layers::Layers;
 use super::target::Owner;
 use crate::audit::policy::{self, PolicyFiles, Surroundings};
 use crate::audit::{self, Document, Scope, Weakening, WrittenRule};
 use crate::environment::Environment;
 use crate::git::Repository;
 use crate::policy::{Policy, PolicyFile, REPOSITORY_FILE, VERGIL_FILE};
+use crate::settings::Layers;
 use crate::{paths, text};
 
 /// What is weakened, or why that cannot be told.

@@ -7,7 +7,6 @@ mod effect;
 mod folders;
 mod harm;
 mod instructions;
-mod layers;
 mod reload;
 mod target;
 mod unasked;

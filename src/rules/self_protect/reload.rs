@@ -4,10 +4,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::layers::Layers;
 use crate::audit::{self, Conflict, Handler, Scope, Spot};
 use crate::environment::{CLAUDE_FOLDER, Environment};
-use crate::settings::{self, Selection};
+use crate::settings::{self, Layers, Selection};
 use crate::{paths, text};
 
 /// Where the hook that judges tool calls is registered.

@@ -4,15 +4,18 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::sources::session_files;
 use crate::audit::{Document, Scope};
 use crate::environment::Environment;
 use crate::git::Repository;
 use crate::platform::MANAGED_SETTINGS_DIR;
-use crate::{settings, text};
+use crate::text;
 
 /// Settings files, from the weakest to the strongest. What cannot be found or read protects nothing.
+#[derive(Debug)]
 pub struct Layers(Vec<Layer>);
 
+#[derive(Debug)]
 struct Layer {
     scope: Scope,
     file: PathBuf,
@@ -24,8 +27,8 @@ impl Layers {
     /// Those of a session that started in `project`.
     pub fn of(project: &Path, env: &Environment) -> Self {
         let repository = Repository::discover(project, env).unwrap_or_default();
-        let own = settings::own_files(env, project, repository.as_ref().map_or(project, Repository::root));
-        Self::read(own.into_iter().chain(settings::managed_files(Path::new(MANAGED_SETTINGS_DIR)).unwrap_or_default()))
+        let root = repository.as_ref().map_or(project, Repository::root);
+        Self::read(session_files(env, project, root, Path::new(MANAGED_SETTINGS_DIR)))
     }
 
     pub fn read(files: impl IntoIterator<Item = (Scope, PathBuf)>) -> Self {
@@ -37,7 +40,12 @@ impl Layers {
     }
 
     pub fn loaded(&self) -> impl Iterator<Item = (Scope, &Value)> {
-        self.0.iter().filter_map(|layer| Some((layer.scope, layer.settings.as_ref()?)))
+        self.loaded_files().map(|(scope, _, settings)| (scope, settings))
+    }
+
+    /// As [`Self::loaded`], each with its file.
+    pub fn loaded_files(&self) -> impl Iterator<Item = (Scope, &Path, &Value)> {
+        self.0.iter().filter_map(|layer| Some((layer.scope, layer.file.as_path(), layer.settings.as_ref()?)))
     }
 }
 
