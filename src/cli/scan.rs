@@ -81,7 +81,7 @@ fn tag(args: &ScanArgs, scan: &Scan, ui: &Ui) -> Result<Status, CommandError> {
     }
     if edits.is_empty() || asks && !Ui::confirm("Write these tags?")? {
         ui.message("Nothing was written.");
-        return Ok(Status::Clean);
+        return Ok(Status::Findings);
     }
     // The files may have been edited while the question was open.
     for (source, text) in directive::tagged_files(&chosen)? {

@@ -168,9 +168,10 @@ impl Scan {
 
 /// Adds the files below `root`, but not those of other repositories and work trees there.
 fn add_nested(finder: &mut Finder, root: &Path) -> Result<(), FindError> {
+    // `root` itself may lie in such a folder, as the client's own work trees do.
+    let is_in_claude_folder = |path: &Path| path.iter().skip(root.iter().count()).any(|name| name == CLAUDE_FOLDER);
     let is_sign = |path: &PathBuf| {
-        super::is_instruction_file(path) && !path.components().any(|part| part.as_os_str() == CLAUDE_FOLDER)
-            || path.ends_with(CLAUDE_FOLDER)
+        super::is_instruction_file(path) && !is_in_claude_folder(path) || path.ends_with(CLAUDE_FOLDER)
     };
     let mut folders: Vec<PathBuf> =
         walk::below(root).filter(is_sign).filter_map(|path| Some(path.parent()?.to_owned())).collect();

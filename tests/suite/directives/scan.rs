@@ -1,7 +1,7 @@
 //! `scan`, and what a refusal and `install` show of the rules.
 
 use super::with_rules;
-use crate::support::snapshot;
+use crate::support::{Sandbox, snapshot};
 
 const TAGGED: &str = "\
 # Project
@@ -86,4 +86,21 @@ fn a_refusal_quotes_the_rule_with_its_file_and_line() {
     ];
     let shown = commands.map(|command| format!("$ {command}\n{}\n", sandbox.ask("plain", command).reason));
     snapshot!("directive_refusals", shown.join("\n"));
+}
+
+#[test]
+fn nested_files_are_found_in_a_work_tree_that_the_client_made() {
+    const TREE: &str = "project/.claude/worktrees/task";
+    let sandbox = Sandbox::with_repositories();
+    sandbox.sh("project", "git worktree add -q .claude/worktrees/task");
+    sandbox.write(&format!("{TREE}/api/CLAUDE.md"), "- Never run `wget` @enforced\n");
+    assert!(sandbox.run(TREE, &["scan"]).stdout.contains("api/CLAUDE.md:1"));
+    assert!(!sandbox.run("project", &["scan"]).stdout.contains("wget"));
+}
+
+#[test]
+fn saying_no_to_the_tags_writes_nothing_and_ends_with_status_1() {
+    let sandbox = with_rules(UNTAGGED);
+    assert_eq!(sandbox.type_on_terminal("plain", &["scan", "--tag"], "\nn\n").status, Some(1));
+    assert_eq!(sandbox.read("plain/CLAUDE.md"), UNTAGGED);
 }
