@@ -7,21 +7,21 @@
 //! manager:  manifest -> plan (RFC 6902) -> audit -> edit -> store
 //! ```
 
-pub mod arguments;
-pub mod atomic;
+mod arguments;
+mod atomic;
 pub mod audit;
-pub mod check;
+mod check;
 pub mod cli;
-pub mod deny_entries;
+mod deny_entries;
 pub mod directive;
-pub mod doctor;
+mod doctor;
 pub mod environment;
-pub mod forge;
+mod forge;
 pub mod git;
 pub mod guard;
 pub mod hook;
 pub mod limits;
-pub mod overview;
+mod overview;
 pub mod paths;
 pub mod pattern;
 pub mod platform;

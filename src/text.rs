@@ -105,6 +105,12 @@ pub fn glob_matches(pattern: &str, text: &str) -> bool {
     gix_glob::wildmatch(pattern.into(), text.into(), gix_glob::wildmatch::Mode::empty())
 }
 
+/// The end of "did you mean": the candidate that `word` is a slip for, or else all of them.
+pub fn meant(word: &str, candidates: &[&str]) -> String {
+    let all = || format!("one of {}", candidates.join(", "));
+    closest(word, candidates.iter().copied()).map_or_else(all, |name| format!("`{name}`"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::text;
 
 /// JSON and nothing more.
-pub const STRICT_JSON: ParseOptions = ParseOptions {
+const STRICT_JSON: ParseOptions = ParseOptions {
     allow_comments: false,
     allow_loose_object_property_names: false,
     allow_trailing_commas: false,

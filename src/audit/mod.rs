@@ -18,7 +18,7 @@ mod written;
 
 pub use auto_mode::DEFAULTS;
 pub use change::{deletion, file_weakenings, weakenings};
-pub use document::{Document, DocumentError, Flaw, Parsed, STRICT_JSON, dotted};
+pub use document::{Document, DocumentError, Flaw, Parsed, dotted};
 pub use hooks::Handler;
 pub use layers::{Conflict, conflicts};
 pub use permissions::Permissions;

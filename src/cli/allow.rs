@@ -32,8 +32,7 @@ pub fn run(args: &AllowArgs, env: &Environment, ui: &Ui) -> Result<Status, Comma
     let repository = current_repository(env)?;
     let names = Guard::new(env, working_folder(env)?, Reach::Managed).rule_names()?;
     let Some(rule) = names.iter().find(|name| is_same_name(name, &args.rule)) else {
-        let meant = text::closest(&args.rule, names.iter().map(String::as_str))
-            .map_or(format!("one of {}", names.join(", ")), |name| format!("`{name}`"));
+        let meant = text::meant(&args.rule, &names.iter().map(String::as_str).collect::<Vec<_>>());
         return Err(CommandError::new(format!("unknown rule `{}`; did you mean {meant}?", args.rule)));
     };
     if args.duration > LONGEST {

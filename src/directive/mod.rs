@@ -17,8 +17,7 @@ mod tag;
 mod tagging;
 
 pub use compile::{Directive, Select, directives};
-pub use find::{FindError, Finder, Keep, Source, Unread, is_instruction_file};
-pub use grammar::Miss;
+pub use find::{FindError, Finder, Keep, Source, is_instruction_file};
 pub use imports::{import_path, imports_in};
 pub use scan::{NotUnderstood, Scan};
 pub use tagging::tagged_files;

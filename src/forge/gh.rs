@@ -53,7 +53,7 @@ pub fn read(
         }
         ["repo", "clone", address, rest @ ..] => {
             let root = paths::joined(folder, rest.first().copied().unwrap_or_else(|| clone_folder(address)));
-            view.add_clone(&root, &Remote::new("origin"), None);
+            view.add_clone(&root, &Remote::origin(), None);
         }
         ["repo", "create", ..] if args.has("source") => {
             view.add_remote(

@@ -62,8 +62,7 @@ fn heading(kind: &Word, scope: Option<&Word>) -> Result<String, MessageError> {
     let written = kind.as_str().to_ascii_lowercase();
     let (kind, mark) = written.strip_suffix('!').map_or((written.as_str(), ""), |kind| (kind, "!"));
     if !TYPES.contains(&kind) && !kind.contains(Word::is_gap) {
-        let meant = text::closest(kind, TYPES)
-            .map_or_else(|| format!("one of {}", TYPES.join(", ")), |meant| format!("`{meant}`"));
+        let meant = text::meant(kind, &TYPES);
         return Err(MessageError::UnknownType(kind.to_owned(), meant));
     }
     Ok(match scope.map(Word::as_str) {

@@ -27,12 +27,12 @@ pub use effect::{
     Deletion, Discard, Effect, Exit, Failure, Forcing, Hazard, Operation, Printed, Push, Rewrite, Route, Skip,
 };
 pub use error::GitError;
-pub use invocation::{Reading, read};
+pub use invocation::read;
 pub use name::{Branch, Remote};
 pub use options::{Arguments, Grammar};
 pub use place::{Place, PlaceKind, Repositories};
 pub use query::{find_program, query, unless_no};
 pub use refs::Target;
 pub use repository::Repository;
-pub use view::{Upstream, View};
+pub use view::View;
 pub use world::{Head, World};

@@ -47,6 +47,11 @@ impl Branch {
 }
 
 impl Remote {
+    /// The remote that a clone starts with.
+    pub fn origin() -> Self {
+        Self::new("origin")
+    }
+
     pub fn new(name: impl Into<Word>) -> Self {
         Self(name.into())
     }

@@ -18,7 +18,7 @@ impl View {
             return Ok(upstream.filter(|upstream| !upstream.remote.is_local()));
         }
         if revision == "FETCH_HEAD" {
-            return Ok(self.fetch_head()?.map(|branch| Upstream { remote: Remote::new("origin"), branch }));
+            return Ok(self.fetch_head()?.map(|branch| Upstream { remote: Remote::origin(), branch }));
         }
         let full = revision.strip_prefix("refs/").unwrap_or(revision).strip_prefix("remotes/");
         let name = full.unwrap_or(revision);
@@ -30,7 +30,7 @@ impl View {
         }
         let mut remotes = self.remotes()?;
         if self.place.disk.is_none() {
-            remotes.insert(Remote::new("origin"));
+            remotes.insert(Remote::origin());
         }
         let Some(found) = remotes.into_iter().find_map(|remote| {
             let branch = Branch::new(name.strip_prefix(remote.as_str())?.strip_prefix('/')?);

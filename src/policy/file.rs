@@ -187,10 +187,7 @@ fn with_suggestion(message: &str) -> String {
     };
     let unknown = names.next().unwrap_or_default();
     let names: Vec<&str> = names.collect();
-    match text::closest(unknown, names.iter().copied()) {
-        Some(name) => format!("unknown {kind} `{unknown}`; did you mean `{name}`?"),
-        None => format!("unknown {kind} `{unknown}`; did you mean one of {}?", names.join(", ")),
-    }
+    format!("unknown {kind} `{unknown}`; did you mean {}?", text::meant(unknown, &names))
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ pub fn suggest_model(repository: &Repository) -> Result<(Model, &'static str), G
     {
         return Ok((model, "vergil.toml names it"));
     }
-    let origin = Remote::new("origin");
+    let origin = Remote::origin();
     let has_any = |prefix: &str| -> Result<bool, GitError> {
         let branch = Branch::new(prefix);
         for name in [branch.full(), origin.tracking(&branch)] {

@@ -27,7 +27,7 @@ impl Check<'_> {
 
     pub fn move_branch(&mut self, branch: &Branch, source: Option<&Word>) -> Checked {
         let may_be_sync = |source: &Word| {
-            source.known().is_none() && source.could_be(&format!("{}/{}", Remote::new("origin"), branch.as_str()))
+            source.known().is_none() && source.could_be(&format!("{}/{}", Remote::origin(), branch.as_str()))
         };
         match self.standing(branch)? {
             Likelihood::No => {}

@@ -7,7 +7,6 @@ pub mod wrapper;
 
 pub use parse::{parse, unescaped};
 pub use tree::{
-    Assignment, CaseArm, Index, Link, Node, Operator, Parameter, Part, Redirect, Side, Simple, Template, Unreadable,
-    Value,
+    Assignment, CaseArm, Index, Link, Node, Operator, Parameter, Part, Redirect, Side, Simple, Template, Value,
 };
 pub use word::{Gap, Word, shown_command};

@@ -91,11 +91,6 @@ impl Word {
         pieces.try_fold(middle, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
     }
 
-    /// Appends `text`, which may itself hold placeholders.
-    pub fn push(&mut self, text: &str) {
-        self.0.push_str(text);
-    }
-
     /// The words with `separator` between them.
     pub fn joined(words: impl IntoIterator<Item = Self>, separator: &str) -> Self {
         Self(words.into_iter().map(|word| word.0).collect::<Vec<_>>().join(separator))

@@ -104,10 +104,7 @@ impl Simulation<'_> {
             },
             [name @ "refs/remotes/origin/HEAD"] if self.view.has_ref(name)? => {
                 let branch = self.view.default_branch()?;
-                self.print_line(&shown(
-                    Remote::new("origin").tracking(&branch),
-                    &format!("origin/{}", branch.as_str()),
-                ));
+                self.print_line(&shown(Remote::origin().tracking(&branch), &format!("origin/{}", branch.as_str())));
             }
             _ => {}
         }

@@ -225,7 +225,7 @@ impl Simulation<'_> {
             return Ok(Some(Head::On(branch)));
         }
         let may_appear = self.view.may_have_more_refs() || self.around.disturbed;
-        let remote = self.view.remotes_with(&branch)?.pop().or(may_appear.then(|| Remote::new("origin")));
+        let remote = self.view.remotes_with(&branch)?.pop().or(may_appear.then(Remote::origin));
         let Some(remote) = remote.filter(|_| !args.refuses("guess") || may_appear) else { return Ok(None) };
         self.view.set_ref(branch.full(), true);
         if self.view.may_have_more_refs() {

@@ -99,7 +99,7 @@ impl Simulation<'_> {
             }
         }
         let mut remotes = self.view.remotes()?;
-        Ok(remotes.pop_first().filter(|_| remotes.is_empty()).unwrap_or_else(|| Remote::new("origin")))
+        Ok(remotes.pop_first().filter(|_| remotes.is_empty()).unwrap_or_else(Remote::origin))
     }
 
     fn push_by_default(&mut self, sending: &Sending, current: Option<Branch>) -> Done {

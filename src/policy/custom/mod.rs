@@ -14,5 +14,5 @@ mod text;
 pub use command::{CommandPattern, Invocation};
 pub use path::{Located, PathPattern, PathSet};
 pub use placed::{Base, Placed};
-pub use rule::{BranchUse, CustomRule, Example, FileUse, Name, Prerequisite, RuleType, Selection, Target};
+pub use rule::{BranchUse, CustomRule, Example, FileUse, Name, Prerequisite, Selection, Target};
 pub use text::{TextPattern, Texts};

@@ -15,7 +15,7 @@ mod written;
 
 use std::path::Path;
 
-pub use self::examples::{Sample, failed_examples, sample};
+pub use self::examples::{failed_examples, sample};
 pub use self::prior::Ending;
 pub use self::rulebook::Rulebook;
 use self::scene::{InForce, Scene};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::scene::Scene;
-use crate::git::{GitError, Loss, Overwrite, Reach, Selection, query};
+use crate::git::{GitError, Loss, Operation, Overwrite, Reach, Selection, query};
 use crate::trace::Action;
 use crate::{paths, platform};
 
@@ -37,13 +37,8 @@ pub fn files(scene: &Scene, step: usize) -> Result<Vec<PathBuf>, GitError> {
     let mut found: Vec<PathBuf> = named.into_iter().filter(|path| !path.is_dir()).collect();
     if is_add && (takes_all || !pathspecs.is_empty()) && !arguments.has("update") {
         let ignored = if arguments.has("force") { "--others" } else { "--exclude-standard" };
-        found.extend(list(
-            &[
-                &["ls-files", "-z", "--full-name", "--others", ignored, "--"][..],
-                if takes_all { &[":/"][..] } else { &pathspecs[..] },
-            ]
-            .concat(),
-        )?);
+        let selected: &[&str] = if takes_all { &[":/"] } else { &pathspecs };
+        found.extend(list(&[&["ls-files", "-z", "--full-name", "--others", ignored, "--"], selected].concat())?);
     }
     if takes_all || !pathspecs.is_empty() {
         // The tracked files that have changed are those that overwriting would lose.
@@ -73,5 +68,6 @@ pub fn files(scene: &Scene, step: usize) -> Result<Vec<PathBuf>, GitError> {
 
 /// Whether an earlier step takes files out of the index, which then no longer shows what the commit will hold.
 fn unstages_first(scene: &Scene, step: usize) -> bool {
-    scene.steps()[..step].iter().any(|earlier| matches!(&earlier.action, Action::Git(git) if matches!(git.operation.subcommand.as_str(), "reset" | "restore" | "rm")))
+    let unstages = |operation: &Operation| matches!(operation.subcommand.as_str(), "reset" | "restore" | "rm");
+    scene.steps()[..step].iter().any(|earlier| matches!(&earlier.action, Action::Git(git) if unstages(&git.operation)))
 }
