@@ -10,7 +10,7 @@ const HOOK: &str = "GITFLOW_HOOKS_TEST_PANIC";
 #[test]
 fn a_panic_ends_with_what_its_hook_decides() {
     if let Ok(hook) = std::env::var(HOOK) {
-        platform::fail_closed(std::time::Duration::from_secs(60));
+        platform::fail_closed(std::time::Duration::from_mins(1));
         platform::on_panic(move |cause| {
             assert_ne!(hook, "panics");
             (hook == "refuses").then(|| cause.to_owned())
