@@ -20,5 +20,6 @@ mod vcs;
 pub use action::{
     Access, Action, Change, Command, Door, FileAction, ForgeAction, GitAction, Step, TextEdit, Trace, Unreadable,
 };
+pub use files::started_by_find;
 pub use proof::Proof;
 pub use tracer::{TraceError, Tracer};

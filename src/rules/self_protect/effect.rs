@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::paths;
 use crate::shell::Word;
-use crate::trace::{Access, Action, Change, Command, FileAction, TextEdit, Trace};
+use crate::trace::{Access, Action, Change, Command, FileAction, TextEdit, Trace, started_by_find};
 
 /// What happens to one file.
 #[derive(Debug, Clone)]
@@ -96,6 +96,10 @@ fn rewritten_by(program: &Command) -> Option<Effect> {
         "prettier" if program.args.iter().any(|arg| arg == "--write" || arg == "-w") => Some(Effect::Reformat),
         "dos2unix" | "unix2dos" => Some(Effect::Reformat),
         "sed" | "gsed" => substitution(&program.args).map(Effect::Substitute),
+        "find" => match &started_by_find(&program.args).collect::<Vec<_>>()[..] {
+            [only] => rewritten_by(only),
+            [] | [_, _, ..] => None,
+        },
         _ => None,
     }
 }

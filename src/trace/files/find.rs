@@ -35,14 +35,26 @@ fn effect(expression: &[Word]) -> Option<Access> {
     if expression.iter().any(|arg| arg == "-delete") {
         return Some(Access::Delete);
     }
-    let start = expression.iter().position(|arg| matches!(arg.as_str(), "-exec" | "-execdir" | "-ok"))?;
-    let mut words = expression[start + 1..].iter().take_while(|arg| !matches!(arg.as_str(), ";" | "+")).cloned();
-    let command = Command { program: words.next()?, args: words.collect() };
     // A `find` that starts `find` is traced as a command of its own.
-    let actions = (!command.name().ends_with("find")).then(|| super::touched_by(&command, Path::new("/"), None))?;
-    actions.into_iter().rfind(|action| action.path == Path::new("/{}")).map(|action| match action.access {
+    let commands = started_by_find(expression).filter(|command| !command.name().ends_with("find"));
+    let actions = commands.flat_map(|command| super::touched_by(&command, Path::new("/"), None));
+    let accesses = actions.filter(|action| action.path == Path::new("/{}")).map(|action| match action.access {
         Access::Write(Change::CopyOf(_)) => Access::Write(Change::Opaque),
         access @ (Access::Read | Access::Write(_) | Access::Delete) => access,
+    });
+    accesses.max_by_key(|access| match access {
+        Access::Read => 0,
+        Access::Write(Change::Metadata) => 1,
+        Access::Write(_) => 2,
+        Access::Delete => 3,
+    })
+}
+
+/// The commands that a `find` with these arguments runs on what it finds.
+pub fn started_by_find(args: &[Word]) -> impl Iterator<Item = Command> {
+    args.split(|arg| matches!(arg.as_str(), "-exec" | "-execdir" | "-ok")).skip(1).filter_map(|words| {
+        let mut words = words.iter().take_while(|arg| !matches!(arg.as_str(), ";" | "+")).cloned();
+        Some(Command { program: words.next()?, args: words.collect() })
     })
 }
 

@@ -8,6 +8,7 @@ mod touches;
 
 use std::path::Path;
 
+pub use self::find::started_by_find;
 use self::table::{Operands, Usage};
 use self::touches::Touches;
 use super::{Change, Command, FileAction};
