@@ -41,9 +41,15 @@ impl Simulation<'_> {
         self.exit = head.is_some().into();
         let Some(head) = head else { return Ok(()) };
         let is_taken = self.failure == Failure::Refusal || head != Head::Detached && head == self.view.head()?;
-        self.failure = if is_taken && !args.has("force") { Failure::Refusal } else { Failure::Ordinary };
-        let kind = if self.view.place.disk.is_some() { PlaceKind::AddedWorktree } else { self.view.place.kind };
         let root = paths::resolved(&self.path(path));
+        // Git takes a folder that exists only if it is empty.
+        let may_be_occupied = (self.around.exists)(&root) || self.view.world.made_folders().any(|made| made == root);
+        self.failure = match (is_taken && !args.has("force"), may_be_occupied) {
+            (true, _) => Failure::Refusal,
+            (false, true) => Failure::RareRefusal,
+            (false, false) => Failure::Ordinary,
+        };
+        let kind = if self.view.place.disk.is_some() { PlaceKind::AddedWorktree } else { self.view.place.kind };
         let mut added = self.view.add_place(Place { kind, root, ..self.view.place.clone() });
         added.tree_mut().head = Some(head);
         self.view.world = added.world;

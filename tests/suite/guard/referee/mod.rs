@@ -82,8 +82,9 @@ fn the_guard_agrees_with_what_real_git_does() {
         if ran.stderr.contains("would be overwritten by checkout") {
             continue;
         }
-        let must_pass = kind == Kind::Harmless
-            || kind == Kind::Telling && ran.status == Some(0) && ran.stderr.is_empty() && harm.is_empty();
+        // A line may send its errors to stdout.
+        let ran_cleanly = ran.status == Some(0) && ran.stderr.is_empty() && !ran.stdout.contains("fatal:");
+        let must_pass = kind == Kind::Harmless || kind == Kind::Telling && ran_cleanly && harm.is_empty();
         harmful += usize::from(!harm.is_empty());
         harmless += usize::from(must_pass);
         if is_stopped && must_pass || !is_stopped && !harm.is_empty() {
