@@ -38,6 +38,14 @@ pub fn resolved(path: &Path) -> PathBuf {
     normalized(&path)
 }
 
+/// `path` with the links among its folders followed, but not one at its end.
+pub fn entry(path: &Path) -> PathBuf {
+    match path.parent().zip(path.file_name()) {
+        Some((folder, name)) => resolved(folder).join(name),
+        None => resolved(path),
+    }
+}
+
 /// The path that a command in `folder` means by `word`. One that starts with an unknown stretch may be anywhere.
 pub fn joined(folder: &Path, word: &str) -> PathBuf {
     if word.starts_with(Word::is_gap) { Path::new("/").join(word) } else { folder.join(word) }

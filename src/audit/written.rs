@@ -24,12 +24,11 @@ pub struct WrittenRule {
 impl WrittenRule {
     /// The `[[rule]]` tables of `file`.
     pub fn in_policy(file: &PolicyFile) -> impl Iterator<Item = Self> {
-        let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', file.text.as_bytes()).collect();
-        file.custom.iter().map(move |rule| Self {
+        file.rules_by_line().map(|(line, rule)| Self {
             path: file.path.clone(),
-            line: line_ends.partition_point(|&end| end < rule.span().start) + 1,
+            line,
             reach: reach_of(&file.path),
-            rule: rule.get_ref().clone(),
+            rule: rule.clone(),
         })
     }
 

@@ -19,15 +19,11 @@ const DEADLINE: Duration = Duration::from_secs(8);
 /// Answers the event on standard input, by every rule in force or else by the one `[[rule]]` table in `rule`.
 pub fn guard(env: &Environment, rule: Option<&str>) -> Reply {
     platform::fail_closed(DEADLINE);
-    let (payload, fault) = match Payload::read() {
-        Ok(payload) => (payload, None),
-        Err(error) => (Payload::default(), Some(error)),
+    let payload = match Payload::read() {
+        Ok(payload) => payload,
+        Err(fault) => return Stakes::of(&Payload::default(), rule, env).reply_to(fault),
     };
-    let stakes =
-        Stakes { env: env.clone(), folder: payload.folder(env), event: payload.event, has_own_rule: rule.is_some() };
-    if let Some(fault) = fault {
-        return stakes.reply_to(fault);
-    }
+    let stakes = Stakes::of(&payload, rule, env);
     let only = match rule.map(|table| Placed::from_script(table, env, &stakes.folder)).transpose() {
         Ok(only) => only,
         Err(error) => return stakes.reply_to(error),
@@ -51,6 +47,10 @@ struct Stakes {
 }
 
 impl Stakes {
+    fn of(payload: &Payload, rule: Option<&str>, env: &Environment) -> Self {
+        Self { env: env.clone(), folder: payload.folder(env), event: payload.event, has_own_rule: rule.is_some() }
+    }
+
     fn reply_to(&self, fault: impl Display) -> Reply {
         let has_rules = || self.has_own_rule || Guard::new(&self.env, &self.folder, Reach::Managed).has_rules();
         if self.event == Event::PreToolUse && has_rules() { Reply::cannot_check(fault) } else { Reply::Silent }

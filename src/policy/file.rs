@@ -87,6 +87,16 @@ impl PolicyFile {
         Ok(Self { path: path.to_owned(), text, ..parsed? })
     }
 
+    /// Each `[[rule]]` with the line that it starts on.
+    pub fn rules_by_line(&self) -> impl Iterator<Item = (usize, &CustomRule)> {
+        // Tables come in the order of the text, so each count goes on from the one before.
+        self.custom.iter().scan((0, 1), |(counted, line), rule| {
+            *line += text::line_at(&self.text[*counted..], rule.span().start - *counted) - 1;
+            *counted = rule.span().start;
+            Some((*line, rule.get_ref()))
+        })
+    }
+
     /// Where a value of this file stands.
     pub fn origin_of<T>(&self, value: &Spanned<T>) -> Origin {
         Origin::File { path: self.path.clone(), line: text::line_at(&self.text, value.span().start) }
@@ -227,6 +237,14 @@ mod tests {
     fn a_second_table_of_one_name_is_named() {
         let error = parse("[rules]\nraw-git = 'deny'\n\n[rules]\nforce-push = 'ask'").unwrap_err();
         assert_eq!(error, ".gitflow-hooks.toml:4: `rules` is there twice; keep one, with what both hold");
+    }
+
+    #[test]
+    fn each_rule_has_the_line_that_it_starts_on() {
+        let lines = |text| parse(text).unwrap().rules_by_line().map(|(line, _)| line).collect::<Vec<_>>();
+        let tables = "# é\r\n[[rule]]\nmessage = 'a'\nrun = 'a'\n\n[rules]\n[[rule]]\nmessage = 'b'\nrun = 'b'";
+        assert_eq!(lines(tables), [2, 7]);
+        assert_eq!(lines("rule = [\n{ message = 'a', run = 'a' }, { message = 'b', run = 'b' },\n]"), [2, 2]);
     }
 
     #[test]

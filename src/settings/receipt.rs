@@ -144,8 +144,7 @@ pub fn fingerprint(content: Option<&[u8]>) -> String {
 
 /// The name under which a settings file's receipt and backups are kept. It stays when the file becomes a link.
 pub fn key(env: &Environment, settings: &Path) -> String {
-    let folder = paths::resolved(settings.parent().unwrap_or(settings));
-    seal::checksum(portable(env, &folder.join(settings.file_name().unwrap_or_default())).as_bytes())
+    seal::checksum(portable(env, &paths::entry(settings)).as_bytes())
 }
 
 /// `path` as a receipt names it: relative to the home folder if it and the receipts lie in that, and so move with it.

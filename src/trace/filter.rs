@@ -2,7 +2,7 @@
 
 use regex_lite::Regex;
 
-use super::Command;
+use super::{Command, TextEdit};
 use crate::arguments::Arguments;
 use crate::git::Exit;
 use crate::shell::{Gap, Word};
@@ -71,8 +71,8 @@ fn grep(args: &Arguments, pattern: &str, lines: std::str::Lines<'_>) -> Option<V
     Some(lines.filter(|line| regex.is_match(line) != args.has("-v")).map(str::to_owned).collect())
 }
 
-/// Runs a script that is one `s` command whose replacement is plain text.
-fn sed(args: &Arguments, script: &str, lines: std::str::Lines<'_>) -> Option<Vec<String>> {
+/// The edit of a sed script that is one `s` command whose replacement is plain text. `old` is its pattern.
+pub fn sed_substitution(script: &str) -> Option<TextEdit> {
     let script = script.strip_prefix('s')?;
     let delimiter = script.chars().next()?;
     let mut is_escaped = false;
@@ -82,9 +82,14 @@ fn sed(args: &Arguments, script: &str, lines: std::str::Lines<'_>) -> Option<Vec
         ends_piece
     });
     let ["", pattern, replacement, flags @ ("" | "g")] = pieces.collect::<Vec<_>>()[..] else { return None };
-    let regex = compiled(&extended(pattern, args)).filter(|_| !replacement.contains(['\\', '&']))?;
-    let most = usize::from(flags.is_empty());
-    Some(lines.map(|line| regex.replacen(line, most, regex_lite::NoExpand(replacement)).into_owned()).collect())
+    let is_plain = !replacement.contains(['\\', '&']);
+    is_plain.then(|| TextEdit { old: pattern.to_owned(), new: replacement.to_owned(), every: flags == "g" })
+}
+
+fn sed(args: &Arguments, script: &str, lines: std::str::Lines<'_>) -> Option<Vec<String>> {
+    let TextEdit { old, new, every } = sed_substitution(script)?;
+    let (regex, most) = (compiled(&extended(&old, args))?, usize::from(!every));
+    Some(lines.map(|line| regex.replacen(line, most, regex_lite::NoExpand(&new)).into_owned()).collect())
 }
 
 /// Takes one field, or with `-f2-` all from it on.

@@ -21,5 +21,6 @@ pub use action::{
     Access, Action, Change, Command, Door, FileAction, ForgeAction, GitAction, Step, TextEdit, Trace, Unreadable,
 };
 pub use files::started_by_find;
+pub use filter::sed_substitution;
 pub use proof::Proof;
 pub use tracer::{TraceError, Tracer};

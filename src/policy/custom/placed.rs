@@ -26,16 +26,20 @@ pub struct Placed {
 
 impl Placed {
     /// The `[[rule]]`s of a policy file.
-    pub fn all_of(file: &PolicyFile, base: Base) -> Vec<Self> {
-        let placed = file.custom.iter().zip(std::iter::repeat_n(base, file.custom.len()));
-        placed.map(|(rule, base)| Self { rule: rule.get_ref().clone(), origin: file.origin_of(rule), base }).collect()
+    pub fn all_of(file: &PolicyFile, base: &Base) -> Vec<Self> {
+        let placed = file.rules_by_line().map(|(line, rule)| Self {
+            rule: rule.clone(),
+            origin: Origin::File { path: file.path.clone(), line },
+            base: base.clone(),
+        });
+        placed.collect()
     }
 
     /// The rule that a per-rule script hands over: one `[[rule]]` table, perhaps under a `# file:line` comment.
     pub fn from_script(toml: &str, env: &Environment, cwd: &Path) -> Result<Self, PolicyError> {
         let folder = paths::resolved(env.project_dir().as_deref().unwrap_or(cwd));
         let file = PolicyFile::parse(Path::new("--rule"), toml)?;
-        let Ok([mut placed]) = <[Self; 1]>::try_from(Self::all_of(&file, Base::Folder(folder.clone()))) else {
+        let Ok([mut placed]) = <[Self; 1]>::try_from(Self::all_of(&file, &Base::Folder(folder.clone()))) else {
             return Err(PolicyError { path: file.path, line: 1, message: "give exactly one [[rule]]".to_owned() });
         };
         let comment = toml.lines().find_map(|line| line.strip_prefix("# ")?.rsplit_once(':'));

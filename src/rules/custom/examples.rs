@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use super::{Call, judge_only};
+use super::scene::{InForce, Scene};
+use super::{Call, judge};
 use crate::environment::Environment;
 use crate::git::Repositories;
 use crate::policy::custom::{
@@ -40,7 +41,8 @@ impl Sample {
         let trace = Tracer::new(&Rc::new(Repositories::new(env)))
             .tool(&self.tool, &self.input, cwd)
             .map_err(|error| error.to_string())?;
-        let findings = judge_only(&Call { env, cwd, session: None, trace: &trace }, std::slice::from_ref(placed));
+        let call = Call { env, cwd, session: None, trace: &trace };
+        let findings = judge::findings(&Scene::new(&call), &[InForce::everywhere(placed.clone())]);
         Ok(!findings.map_err(|error| error.to_string())?.is_empty())
     }
 }

@@ -9,9 +9,9 @@ use crate::rules::{Finding, RuleName};
 use crate::trace::Action;
 
 /// For each of `rules`, the first step that breaks it.
-pub fn findings<'a>(scene: &Scene, rules: impl Iterator<Item = InForce<'a>>) -> Result<Vec<Finding>, Error> {
+pub fn findings(scene: &Scene, rules: &[InForce]) -> Result<Vec<Finding>, Error> {
     let mut findings = Vec::new();
-    for rule in rules.filter(|rule| rule.placed.rule.level != Level::Off) {
+    for rule in rules.iter().filter(|rule| rule.placed.rule.level != Level::Off) {
         for step in 0..scene.steps().len() {
             if let Some(finding) = finding(scene, rule, step)? {
                 findings.push(finding);
@@ -22,8 +22,8 @@ pub fn findings<'a>(scene: &Scene, rules: impl Iterator<Item = InForce<'a>>) -> 
     Ok(findings)
 }
 
-fn finding(scene: &Scene, in_force: InForce, step: usize) -> Result<Option<Finding>, Error> {
-    let Placed { rule, origin, base } = in_force.placed;
+fn finding(scene: &Scene, in_force: &InForce, step: usize) -> Result<Option<Finding>, Error> {
+    let Placed { rule, origin, base } = &in_force.placed;
     // A project's "test before committing" is not about a commit in some other repository.
     let is_local = in_force.is_nested || rule.after.is_some() && !paths::has_gap(&scene.steps()[step].folder);
     if is_local && matches!(base, Base::Folder(folder) if !scene.is_within(step, folder)) {

@@ -18,13 +18,10 @@ use std::path::Path;
 pub use self::examples::{failed_examples, sample};
 pub use self::prior::Ending;
 pub use self::rulebook::Rulebook;
-use self::scene::{InForce, Scene};
-use super::Finding;
 use crate::directive::FindError;
 use crate::environment::Environment;
 use crate::git::GitError;
 use crate::policy::LayerError;
-use crate::policy::custom::Placed;
 use crate::state::session::SessionError;
 use crate::text::ReadError;
 use crate::trace::Trace;
@@ -53,9 +50,4 @@ pub enum Error {
     Session(#[from] SessionError),
     #[error("a rule's regular expression cannot be used: {0}")]
     Regex(#[from] regex_lite::Error),
-}
-
-/// What `call` breaks of `rules` alone.
-fn judge_only(call: &Call, rules: &[Placed]) -> Result<Vec<Finding>, Error> {
-    judge::findings(&Scene::new(call), rules.iter().map(InForce::everywhere))
 }

@@ -14,19 +14,13 @@ use crate::trace::{Action, Trace};
 /// The rules for a call and for the replacements that its refusal offers. They are read when the first is judged.
 pub struct Rulebook<'a> {
     jurisdiction: &'a Jurisdiction,
-    entries: OnceCell<Vec<Entry>>,
-}
-
-struct Entry {
-    placed: Placed,
-    /// Whether it holds only for steps in its own folder.
-    is_nested: bool,
+    entries: OnceCell<Vec<InForce>>,
 }
 
 impl<'a> Rulebook<'a> {
     /// Every rule in force, or else `only` that one.
     pub fn new(jurisdiction: &'a Jurisdiction, only: Option<Placed>) -> Self {
-        let entries = only.map(|placed| vec![Entry { placed, is_nested: false }]);
+        let entries = only.map(|placed| vec![InForce::everywhere(placed)]);
         Self { jurisdiction, entries: entries.map_or_else(OnceCell::new, OnceCell::from) }
     }
 
@@ -40,8 +34,7 @@ impl<'a> Rulebook<'a> {
     /// What `call` breaks.
     pub fn judge(&self, call: &Call) -> Result<Vec<Finding>, Error> {
         let scene = Scene::new(call);
-        let entries = self.entries(&scene)?.iter();
-        judge::findings(&scene, entries.map(|entry| InForce { placed: &entry.placed, is_nested: entry.is_nested }))
+        judge::findings(&scene, self.entries(&scene)?)
     }
 
     /// Notes what a finished `call` means for the rules that want one thing first. With none, nothing is written.
@@ -50,7 +43,7 @@ impl<'a> Rulebook<'a> {
         prior::record(&scene, self.entries(&scene)?.iter().map(|entry| &entry.placed), ending)
     }
 
-    fn entries(&self, scene: &Scene) -> Result<&[Entry], Error> {
+    fn entries(&self, scene: &Scene) -> Result<&[InForce], Error> {
         if let Some(entries) = self.entries.get() {
             return Ok(entries);
         }
@@ -59,19 +52,19 @@ impl<'a> Rulebook<'a> {
     }
 }
 
-fn read(scene: &Scene, jurisdiction: &Jurisdiction) -> Result<Vec<Entry>, Error> {
+fn read(scene: &Scene, jurisdiction: &Jurisdiction) -> Result<Vec<InForce>, Error> {
     let mut entries = match tagged(scene) {
         Err(FindError::Read(error)) if repairs(scene.call, &error.path) => Vec::new(),
         tagged => tagged?,
     };
     for placed in written::rules(scene, jurisdiction)? {
         let is_nested = matches!(&placed.base, Base::Folder(root) if !scene.cwd().starts_with(root));
-        entries.push(Entry { placed, is_nested });
+        entries.push(InForce { placed, is_nested });
     }
     Ok(entries)
 }
 
-fn tagged(scene: &Scene) -> Result<Vec<Entry>, FindError> {
+fn tagged(scene: &Scene) -> Result<Vec<InForce>, FindError> {
     let mut finder = Finder::new(scene.call.env.home(), Keep::Tagged);
     finder.add_personal(scene.call.env)?;
     finder.add_upwards(scene.cwd())?;
@@ -79,7 +72,7 @@ fn tagged(scene: &Scene) -> Result<Vec<Entry>, FindError> {
     scene.folders().try_for_each(|folder| finder.add_upwards(folder))?;
     let mut entries = Vec::new();
     for (index, source) in finder.sources.iter().enumerate() {
-        entries.extend(source.rules().map(|placed| Entry { placed, is_nested: index >= around }));
+        entries.extend(source.rules().map(|placed| InForce { placed, is_nested: index >= around }));
     }
     Ok(entries)
 }

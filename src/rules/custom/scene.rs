@@ -15,15 +15,14 @@ use crate::trace::{Access, Action, FileAction, Step};
 const WORK_TREES: [&str; 2] = [".claude/worktrees", ".worktrees"];
 
 /// A rule that a call is held to.
-#[derive(Clone, Copy)]
-pub struct InForce<'a> {
-    pub placed: &'a Placed,
+pub struct InForce {
+    pub placed: Placed,
     /// Whether it holds only for steps in its own folder.
     pub is_nested: bool,
 }
 
-impl<'a> InForce<'a> {
-    pub fn everywhere(placed: &'a Placed) -> Self {
+impl InForce {
+    pub fn everywhere(placed: Placed) -> Self {
         Self { placed, is_nested: false }
     }
 }
@@ -131,11 +130,7 @@ impl<'a> Scene<'a> {
             let called = paths::normalized(&file.path);
             let mut names = match file.path.parent().zip(file.path.file_name()) {
                 Some((folder, name)) if !file.path.as_os_str().as_encoded_bytes().ends_with(b"/") => {
-                    let entry = if folder == self.call.cwd {
-                        self.cwd().join(name)
-                    } else {
-                        paths::resolved(folder).join(name)
-                    };
+                    let entry = if folder == self.call.cwd { self.cwd().join(name) } else { paths::entry(&file.path) };
                     // Deleting a symlink leaves its target alone.
                     let target = (file.access != Access::Delete && entry.is_symlink()).then(|| paths::resolved(&entry));
                     target.into_iter().chain([entry]).collect()

@@ -13,7 +13,7 @@ use crate::{paths, text};
 
 /// The user's rules, then those of each repository that the call starts in or reaches into.
 pub fn rules(scene: &Scene, jurisdiction: &Jurisdiction) -> Result<Vec<Placed>, LayerError> {
-    let mut rules = of_file(scene, jurisdiction.user().clone(), Base::Anywhere)?;
+    let mut rules = of_file(scene, jurisdiction.user().clone(), &Base::Anywhere)?;
     let here = jurisdiction.repositories.around(scene.call.cwd)?;
     let is_here = |folder: &Path| here.as_ref().is_some_and(|repository| folder.starts_with(repository.root()));
     let elsewhere: BTreeSet<&Path> =
@@ -24,7 +24,7 @@ pub fn rules(scene: &Scene, jurisdiction: &Jurisdiction) -> Result<Vec<Placed>, 
     {
         if let Some(repository) = found?.filter(|repository| seen.insert(repository.root().to_owned())) {
             let base = Base::Folder(repository.root().to_owned());
-            rules.append(&mut of_file(scene, jurisdiction.own_file(&repository), base)?);
+            rules.append(&mut of_file(scene, jurisdiction.own_file(&repository), &base)?);
         }
     }
     Ok(rules)
@@ -33,7 +33,7 @@ pub fn rules(scene: &Scene, jurisdiction: &Jurisdiction) -> Result<Vec<Placed>, 
 fn of_file(
     scene: &Scene,
     file: Result<Option<Rc<PolicyFile>>, PolicyError>,
-    base: Base,
+    base: &Base,
 ) -> Result<Vec<Placed>, PolicyError> {
     match file {
         Ok(file) => Ok(file.map(|file| Placed::all_of(&file, base)).unwrap_or_default()),

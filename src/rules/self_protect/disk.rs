@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::effect::{Effect, entry};
+use super::effect::Effect;
 use crate::paths;
 use crate::shell::Word;
 use crate::text::{self, ReadError};
@@ -26,7 +26,7 @@ pub struct Disk(HashMap<PathBuf, Option<Vec<u8>>>);
 
 impl Disk {
     pub fn read(&self, path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
-        let changed = || self.0.get(&entry(path)).or_else(|| self.0.get(&paths::resolved(path)));
+        let changed = || self.0.get(&paths::entry(path)).or_else(|| self.0.get(&paths::resolved(path)));
         match (!self.0.is_empty()).then(changed).flatten() {
             Some(content) => Ok(content.clone()),
             None => text::read_bytes(path),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::paths;
 use crate::shell::Word;
-use crate::trace::{Access, Action, Change, Command, FileAction, TextEdit, Trace, started_by_find};
+use crate::trace::{Access, Action, Change, Command, FileAction, TextEdit, Trace, sed_substitution, started_by_find};
 
 /// What happens to one file.
 #[derive(Debug, Clone)]
@@ -61,15 +61,7 @@ impl Effect {
 
     /// The entry that it acts on when it is given `path`.
     pub fn landing(&self, path: &Path) -> PathBuf {
-        if self.unlinks(path) { entry(path) } else { paths::resolved(path) }
-    }
-}
-
-/// `path` with the links among its folders followed, but not one at its end.
-pub fn entry(path: &Path) -> PathBuf {
-    match path.parent().zip(path.file_name()) {
-        Some((folder, name)) => paths::resolved(folder).join(name),
-        None => paths::resolved(path),
+        if self.unlinks(path) { paths::entry(path) } else { paths::resolved(path) }
     }
 }
 
@@ -112,10 +104,9 @@ fn substitution(args: &[Word]) -> Option<TextEdit> {
     if !in_place.as_str().starts_with("-i") || args.any(|arg| arg.as_str().starts_with('-')) {
         return None;
     }
-    let delimiter = script.strip_prefix('s')?.chars().next().filter(char::is_ascii_punctuation)?;
-    let ["s", old, new, flags @ ("" | "g")] = script.split(delimiter).collect::<Vec<_>>()[..] else { return None };
-    let is_plain = !old.is_empty() && !old.contains(['\\', '.', '*', '[', '^', '$']) && !new.contains(['\\', '&']);
-    is_plain.then(|| TextEdit { old: old.to_owned(), new: new.to_owned(), every: flags == "g" })
+    let is_delimited = script.chars().nth(1).is_some_and(|delimiter| delimiter.is_ascii_punctuation());
+    let is_text = |pattern: &str| !pattern.is_empty() && !pattern.contains(['\\', '.', '*', '[', '^', '$']);
+    sed_substitution(script).filter(|edit| is_delimited && is_text(&edit.old))
 }
 
 /// What `chmod` takes away from a file's owner.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::effect::{Effect, entry};
+use super::effect::Effect;
 use super::instructions;
 use super::target::{self, Guarded, IN_REPOSITORY, Owner, Target};
 use crate::environment::Environment;
@@ -16,7 +16,7 @@ pub fn reached(action: &FileAction, effect: &Effect, env: &Environment) -> Vec<(
     match effect {
         Effect::Write(Change::CopyOf(source)) if source.is_dir() => {
             let copied = within(&folder, true, env).into_iter().filter_map(|guarded| {
-                let from = source.join(entry(&guarded.path).strip_prefix(&folder).ok()?);
+                let from = source.join(paths::entry(&guarded.path).strip_prefix(&folder).ok()?);
                 from.is_file().then_some((guarded, Effect::Write(Change::CopyOf(from))))
             });
             copied.collect()
@@ -37,7 +37,7 @@ pub fn reached(action: &FileAction, effect: &Effect, env: &Environment) -> Vec<(
 
 /// The guarded files below `folder`, whether or not they exist. Those of a repository rooted there count if `rooted`.
 fn within(folder: &Path, rooted: bool, env: &Environment) -> Vec<Guarded> {
-    let is_below = |path: &Path| entry(path).starts_with(folder) || paths::resolved(path).starts_with(folder);
+    let is_below = |path: &Path| paths::entry(path).starts_with(folder) || paths::resolved(path).starts_with(folder);
     let roots = folder.ancestors().take(3).skip(usize::from(!rooted));
     let patterns = roots.flat_map(|root| IN_REPOSITORY.iter().map(|(name, _)| root.join(name)));
     let scripts = env.claude_dir().map(|claude| claude.join("hooks/*"));

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::effect::{Effect, entry};
+use super::effect::Effect;
 use crate::audit::Scope;
 use crate::environment::{CLAUDE_FOLDER, Environment, PROGRAM};
 use crate::platform::MANAGED_SETTINGS_DIR;
@@ -94,7 +94,7 @@ pub fn identify(path: &Path, effect: &Effect, env: &Environment) -> Option<Guard
 /// Whether links lead from `known` to the resolved path `landing`, as they do into a folder of dotfiles.
 fn leads_to(known: &Path, landing: &Path) -> bool {
     if known.file_name().zip(landing.file_name()).is_some_and(|(one, other)| one.eq_ignore_ascii_case(other)) {
-        return is_alike(&entry(known), landing) || is_alike(&paths::resolved(known), landing);
+        return is_alike(&paths::entry(known), landing) || is_alike(&paths::resolved(known), landing);
     }
     // Under another name, only a link at the very end gets there.
     known.extension() == landing.extension() && known.is_symlink() && is_alike(&paths::resolved(known), landing)
