@@ -1,6 +1,6 @@
 //! Which commit `check` compares with.
 
-use super::{DENY_LOST, NONE, WEAKEN, adopted, findings, listed};
+use super::{DENY_LOST, NONE, adopted, findings, listed, proposed};
 use crate::support::{Outcome, Sandbox};
 
 fn in_job(sandbox: &Sandbox, folder: &str, variable: &str, value: &str) -> Outcome {
@@ -9,8 +9,7 @@ fn in_job(sandbox: &Sandbox, folder: &str, variable: &str, value: &str) -> Outco
 
 #[test]
 fn a_committed_weakening_is_found_from_each_kind_of_base() {
-    let sandbox = adopted("");
-    sandbox.sh("project", &format!("{WEAKEN} && git commit -qam weaken && git push -q origin HEAD"));
+    let sandbox = proposed();
     assert_eq!(findings(&sandbox, &[]), DENY_LOST);
     assert_eq!(findings(&sandbox, &["--base", "HEAD"]), NONE);
     assert_eq!(listed(&in_job(&sandbox, "project", "GITHUB_BASE_REF", "feature/1-x")), NONE);
@@ -33,8 +32,7 @@ fn what_the_base_gained_since_is_not_lost() {
 
 #[test]
 fn a_shallow_clone_is_told_what_to_fetch() {
-    let sandbox = adopted("");
-    sandbox.sh("project", &format!("{WEAKEN} && git commit -qam weaken && git push -q origin HEAD"));
+    let sandbox = proposed();
     sandbox.sh(".", "git clone -q --depth 1 --branch feature/1-x file://{root}/origin.git shallow");
     let plain = sandbox.run("shallow", &["check", "--format", "json"]);
     assert_eq!(listed(&plain), ["warning not-compared .gitflow-hooks.toml"]);

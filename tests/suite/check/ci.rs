@@ -1,15 +1,8 @@
 //! The scripts of the GitHub action, the GitLab job and the pre-commit hooks, run as their hosts would.
 
-use super::{CI_PAGE, WEAKEN, adopted};
+use super::{CI_PAGE, WEAKEN, adopted, proposed};
 use crate::support::docs::blocks;
 use crate::support::{Outcome, Sandbox};
-
-/// A sandbox with a weakening pushed as `feature/1-x`.
-fn proposed() -> Sandbox {
-    let sandbox = adopted("");
-    sandbox.sh("project", &format!("{WEAKEN} && git commit -qam weaken && git push -q origin HEAD"));
-    sandbox
-}
 
 fn run(sandbox: &Sandbox, folder: &str, script: &str, vars: &[(&str, &str)]) -> Outcome {
     let mut bash = sandbox.command(folder, "bash");

@@ -29,6 +29,13 @@ fn adopted(setup: &str) -> Sandbox {
     sandbox
 }
 
+/// A sandbox with a weakening pushed as `feature/1-x`.
+fn proposed() -> Sandbox {
+    let sandbox = adopted("");
+    sandbox.sh("project", &format!("{WEAKEN} && git commit -qam weaken && git push -q origin HEAD"));
+    sandbox
+}
+
 /// The findings of a run in JSON, each as `standing code file`. The exit status must agree with them.
 #[track_caller]
 fn listed(outcome: &Outcome) -> Vec<String> {

@@ -5,12 +5,10 @@ use std::path::Path;
 use fastrand::Rng;
 use gitflow_hooks::pattern::{Anchors, Call, Effect, Gap, RuleList};
 
+use crate::support::seeded::pick;
+
 const WORDS: [&str; 7] = ["git", "push", "-f", "*", "*", "p*", "sudo"];
 const SEGMENTS: [&str; 8] = ["a", "b", "*", "**", "*.k", "a*", "?", "[a-b]"];
-
-fn pick<'a>(rng: &mut Rng, from: &[&'a str]) -> &'a str {
-    from[rng.usize(..from.len())]
-}
 
 fn several(rng: &mut Rng, from: &[&str], separator: &str) -> String {
     (0..rng.usize(1..4)).map(|_| pick(rng, from)).collect::<Vec<_>>().join(separator)
